@@ -1,0 +1,27 @@
+/* What probebox knows of each CPU. One descriptor for each, in the folder of that name. */
+#ifndef CORE_ARCH_ARCH_H
+#define CORE_ARCH_ARCH_H
+
+#include "core/base/base.h"
+
+struct arch {
+	const char *name; /* arm, arm64, riscv32, riscv64, i386, x86_64 */
+	uint16_t machine; /* ELF's e_machine */
+	uint8_t word_size;
+	uint8_t stack_pointer;       /* DWARF's number */
+	uint8_t return_address_size; /* what a call pushes: the CFA is this far above sp at entry */
+	uint8_t red_zone;            /* bytes below sp that a program's function may use */
+	uint8_t kprobe_pc_skew;      /* how far past a kprobe's address its handler sees the pc */
+	const char *pc;              /* the kernel's name for it, with no % */
+};
+
+/* NULL, with a failure, for a CPU that is unknown or that this build leaves out. */
+const struct arch *arch_find(uint16_t machine, unsigned word_size);
+/* The running kernel's, which may be wider than this program's. NULL with a failure likewise. */
+const struct arch *arch_of_running_kernel(void);
+
+/* The fetch for a DWARF register, such as "%r0". NULL if the kernel cannot fetch it. */
+const char *arch_register(const struct arch *arch, uint64_t number);
+bool arch_is_float_register(const struct arch *arch, uint64_t number);
+
+#endif

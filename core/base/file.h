@@ -1,0 +1,36 @@
+/* Reading and writing files. Each function records a failure that names the path, keeping errno. */
+#ifndef CORE_BASE_FILE_H
+#define CORE_BASE_FILE_H
+
+#include <stdio.h>
+
+#include "core/base/base.h"
+
+struct file {
+	const char *path;
+	int descriptor;
+	uint64_t size;
+};
+
+/* Opens only a regular file, and never waits on a FIFO or wakes a device. */
+bool file_open(struct file *file, const char *path);
+/* All of `size` bytes, or a failure: the file is truncated. */
+bool file_read(const struct file *file, uint64_t offset, void *buffer, size_t size);
+void file_close(struct file *file);
+bool is_regular_file(const char *path);
+
+/* Appends a whole text file, also one of the kernel's; "-" is standard input. At most 16 MiB. */
+bool read_text(const char *path, struct text *text);
+
+/* A file that appears whole or not at all, also when the program exits or is interrupted. */
+struct new_file {
+	const char *path;
+	char *temporary_path;
+	FILE *stream;
+};
+
+/* One at a time. The file is private until it is committed with `mode`, less the umask. */
+bool new_file_open(struct new_file *file, const char *path);
+bool new_file_commit(struct new_file *file, unsigned mode);
+
+#endif

@@ -1,0 +1,48 @@
+/*
+ * Arenas and vectors. Running out of memory is the one failure that exits, through exit(), so
+ * that handlers given to atexit() can undo changes; nothing here returns NULL.
+ */
+#ifndef CORE_BASE_MEMORY_H
+#define CORE_BASE_MEMORY_H
+
+#include <stddef.h>
+
+/* An empty arena is all zeros. */
+struct arena {
+	struct arena_block *newest;
+	size_t used, size;
+};
+
+/* Zeroed, and aligned for 64-bit integers. */
+void *arena_allocate(struct arena *arena, size_t size);
+void *arena_copy(struct arena *arena, const void *bytes, size_t size);
+void arena_release(struct arena *arena);
+
+/* Zeroed memory that lives until exit. */
+void *allocate(size_t size);
+
+/* realloc() of `count` items of `size` bytes; give the result to free(). */
+void *resize(void *items, size_t count, size_t size);
+
+/* An empty vector is all zeros. Declare one as `struct names { VECTOR_OF(const char *); }`. */
+#define VECTOR_OF(type) \
+	type *items;    \
+	size_t count, capacity
+
+/* Appends a zeroed item and gives its address. Earlier items may move. */
+#define vector_add(vector) \
+	((__typeof__((vector)->items))vector_append(vector, sizeof(*(vector)->items)))
+#define vector_last(vector) (&(vector)->items[(vector)->count - 1])
+#define vector_sort(vector, compare) vector_order(vector, sizeof(*(vector)->items), compare)
+
+/* Anything with `items` and `count` can be walked. */
+#define for_each(item, vector)                                   \
+	for (__typeof__((vector)->items) item = (vector)->items; \
+	     item && item < (vector)->items + (vector)->count; item++)
+
+void *vector_append(void *vector, size_t item_size);
+void vector_order(void *vector, size_t item_size, int (*compare)(const void *, const void *));
+/* Leaves the vector empty and usable. */
+void vector_free(void *vector);
+
+#endif

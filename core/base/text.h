@@ -1,0 +1,61 @@
+/* Building, comparing and reading text. */
+#ifndef CORE_BASE_TEXT_H
+#define CORE_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdint.h>
+
+#include "core/base/memory.h"
+#include "core/base/report.h"
+
+/* Growing text or bytes, with a NUL after them once anything was added. Free with vector_free(). */
+struct text {
+	VECTOR_OF(char);
+};
+
+void text_add(struct text *text, const char *layout, ...) PRINTF_LIKE(2);
+void text_add_list(struct text *text, const char *layout, va_list arguments);
+void text_add_bytes(struct text *text, const void *bytes, size_t size);
+/* Makes room for `size` more bytes and a NUL, and gives their address. `count` is unchanged. */
+char *text_reserve(struct text *text, size_t size);
+/* Keeps the first `count` bytes. */
+void text_cut(struct text *text, size_t count);
+/* Never NULL. */
+const char *text_string(const struct text *text);
+
+/* These strings live until exit. */
+char *format(const char *layout, ...) PRINTF_LIKE(1);
+char *copy_string(const char *start, size_t length);
+char *hex_string(const void *bytes, size_t size);
+
+struct strings {
+	VECTOR_OF(const char *);
+};
+
+void strings_add(struct strings *strings, const char *string);
+bool strings_have(const struct strings *strings, const char *string);
+void strings_sort(struct strings *strings);
+
+/* NULL equals only NULL. */
+bool same(const char *left, const char *right);
+/* What follows the prefix, or NULL if `string` does not start with it. */
+const char *after_prefix(const char *string, const char *prefix);
+bool has_suffix(const char *string, const char *suffix);
+const char *base_name(const char *path);
+/* Ends the next run of non-blanks with a NUL and moves past it. NULL when there is none. */
+char *next_word(char **cursor);
+/* The same for the next line; a final CR is dropped. */
+char *next_line(char **cursor);
+
+bool is_name_character(char character);
+bool is_identifier(const char *string);
+/* The whole string as a decimal or 0x number, with no sign. Records no failure. */
+bool parse_number(const char *string, uint64_t *number);
+
+/* Globs have `*`, `?`, `[a-z]`, `[!a-z]` and backslash escapes. */
+bool is_glob(const char *pattern);
+bool glob_matches(const char *pattern, const char *string);
+/* Whether the glob matches the whole path, or its tail after a slash. */
+bool path_matches(const char *pattern, const char *path);
+
+#endif

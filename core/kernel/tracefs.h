@@ -1,0 +1,24 @@
+/* The running kernel's tracefs. $TRACEFS_PATH overrides the search, as it does for perf. */
+#ifndef CORE_KERNEL_TRACEFS_H
+#define CORE_KERNEL_TRACEFS_H
+
+#include "core/kernel/abilities.h"
+
+/* Finds tracefs, or mounts it and says so. Call it before the others. */
+bool tracefs_attach(void);
+
+/* Names are relative to its root. Nothing here ever truncates a file. Failures keep errno. */
+const char *tracefs_root(void);
+bool tracefs_has(const char *name);
+/* A descriptor, or -1 with a failure. */
+int tracefs_open(const char *name, int flags);
+bool tracefs_read(const char *name, struct text *text);
+/* One write, appended. */
+bool tracefs_write(const char *name, const char *text);
+
+bool running_abilities(struct abilities *abilities);
+/* What image->identity is for the running kernel, or a loaded module. NULL if not known. */
+const char *running_identity(const char *module);
+bool module_is_loaded(const char *module);
+
+#endif

@@ -1,0 +1,110 @@
+/* One out-of-line function, with all that was inlined into it, as every debug source gives it. */
+#ifndef CORE_SOURCE_FUNCTION_H
+#define CORE_SOURCE_FUNCTION_H
+
+#include "core/image/image.h"
+#include "core/source/location.h"
+#include "core/source/type.h"
+
+struct variable {
+	const char *name; /* NULL for an unnamed parameter */
+	type_id type;
+	bool is_parameter;
+	uint64_t handle; /* the source's own, for locate() */
+};
+
+struct variables {
+	VECTOR_OF(struct variable);
+};
+
+enum scope_kind {
+	SCOPE_FUNCTION,
+	SCOPE_INLINED,
+	SCOPE_BLOCK,
+};
+
+struct source_line {
+	const char *file; /* with its directory, as the compiler gave it; NULL if unknown */
+	uint32_t line;
+};
+
+struct scope {
+	enum scope_kind kind;
+	uint32_t parent; /* its index; the function's own scope is its own parent */
+	struct ranges ranges;
+	/* Parameters come first, in declared order, and those optimised away are there too. */
+	struct variables variables;
+
+	/* The rest is not for blocks. */
+	const char *name; /* in C++, qualified and with no parameters: board::Port::send */
+	struct source_line declared, called;
+	struct moment entry; /* an inlined copy's may lie outside its ranges */
+	type_id result;
+};
+
+struct row {
+	struct moment at;
+	struct source_line source; /* line 0 belongs to no line */
+	bool is_statement;
+	bool ends_prologue;
+};
+
+struct function {
+	struct source *source;
+	uint64_t id;
+	struct arena arena;
+	/* Each comes before those inside it; the first is the function's own. */
+	struct {
+		VECTOR_OF(struct scope);
+	} scopes;
+	/* Those in the function's ranges, by address and then view. */
+	struct {
+		VECTOR_OF(struct row);
+	} rows;
+	const char *directory; /* where the compiler ran: file names lose this prefix when shown */
+
+	bool is_optimized;
+	bool has_views;        /* its locations and inlined entries carry views */
+	bool marks_statements; /* is_statement marks each copy of a statement once (optimising GCC)
+	                        */
+	bool is_conventional;  /* takes and returns values as the ABI says: not a clone or the like
+	                        */
+	bool is_variadic;
+
+	/*
+	 * function_load() fills these. The symbol may start before the first scope, by an entry
+	 * pad; its name is NULL if the image has none there.
+	 */
+	struct symbol symbol;
+	struct outline outline; /* through function_outline() */
+};
+
+/* Release the function afterwards, also after a failure. */
+bool function_load(struct source *source, uint64_t id, struct function *function);
+/* The same by address. It is a failure if no function is there. */
+bool function_load_at(struct source *source, uint64_t address, struct function *function);
+void function_release(struct function *function);
+
+/* Decoded on first use, from the symbol's start. NULL, with a failure, if there is no code. */
+const struct outline *function_outline(struct function *function);
+
+/* The innermost scope whose ranges hold the address; the function's own if none does. */
+const struct scope *function_scope_at(const struct function *function, uint64_t address);
+/* NULL above the function's own scope. */
+const struct scope *scope_parent(const struct function *function, const struct scope *scope);
+/* The scope itself, or the nearest one around it that is not a block. */
+const struct scope *scope_owner(const struct function *function, const struct scope *scope);
+bool scope_holds(const struct scope *scope, uint64_t address);
+/* Whether a glob matches a qualified name, or its tail after a "::". */
+bool name_matches(const char *pattern, const char *name);
+
+/* The row of the instruction at the address: the last at or before it. NULL if there is none. */
+const struct row *function_row_at(const struct function *function, uint64_t address);
+/* A file's name for showing: relative to the compiler's directory where it lies under it. */
+const char *function_file_name(const struct function *function, const char *file);
+
+/* Where a variable is at a moment. Expressions live in the function's arena. */
+bool function_locate(struct function *function, const struct variable *variable, struct moment at,
+                     struct location *location);
+
+#endif
