@@ -21,6 +21,8 @@ bool is_regular_file(const char *path);
 
 /* Appends a whole text file, also one of the kernel's; "-" is standard input. At most 16 MiB. */
 bool read_text(const char *path, struct text *text);
+/* The same from an open descriptor; `path` is for messages. */
+bool read_all(int descriptor, const char *path, struct text *text);
 
 /* A file that appears whole or not at all, also when the program exits or is interrupted. */
 struct new_file {

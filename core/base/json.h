@@ -4,7 +4,7 @@
 
 #include "core/base/base.h"
 
-/* `bracket` is '{' or '['; close with json_close(). */
+/* Open with '{' or '[', and close with '}' or ']'. */
 void json_open(struct text *json, const char *key, char bracket);
 void json_close(struct text *json, char bracket);
 /* NULL gives null. Bytes that are not UTF-8 become \u0080 to \u00ff. */

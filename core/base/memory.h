@@ -33,11 +33,12 @@ void *resize(void *items, size_t count, size_t size);
 #define vector_add(vector) \
 	((__typeof__((vector)->items))vector_append(vector, sizeof(*(vector)->items)))
 #define vector_last(vector) (&(vector)->items[(vector)->count - 1])
+/* Stable. */
 #define vector_sort(vector, compare) vector_order(vector, sizeof(*(vector)->items), compare)
 
 /* Anything with `items` and `count` can be walked. */
-#define for_each(item, vector)                                   \
-	for (__typeof__((vector)->items) item = (vector)->items; \
+#define for_each(item, vector)                                     \
+	for (__typeof__(&*(vector)->items) item = (vector)->items; \
 	     item && item < (vector)->items + (vector)->count; item++)
 
 void *vector_append(void *vector, size_t item_size);

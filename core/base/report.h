@@ -35,12 +35,13 @@ enum verbosity {
 extern enum verbosity verbosity;
 
 /*
- * These show control characters, other than newline and tab, as \xNN: names from files and users
- * must not drive the terminal. All but print() write one line to standard error.
+ * These show what is not printable, other than newline and tab, as \xNN: names from files and
+ * users must not drive the terminal. All but print() write one line to standard error.
  */
 void print(const char *layout, ...) PRINTF_LIKE(1);
-void note(const char *layout, ...) PRINTF_LIKE(1);   /* dropped by -q */
-void detail(const char *layout, ...) PRINTF_LIKE(1); /* only with -v */
+void tell(enum verbosity level, const char *layout, ...) PRINTF_LIKE(2);
+#define note(...) tell(NORMAL, __VA_ARGS__)
+#define detail(...) tell(VERBOSE, __VA_ARGS__)
 void report_failure(void);
 
 /* Whether to use colour or show progress on a descriptor: a terminal, and no NO_COLOR. */

@@ -26,6 +26,8 @@ const char *text_string(const struct text *text);
 /* These strings live until exit. */
 char *format(const char *layout, ...) PRINTF_LIKE(1);
 char *copy_string(const char *start, size_t length);
+/* The text as a string; the text is freed. */
+char *text_finish(struct text *text);
 char *hex_string(const void *bytes, size_t size);
 
 struct strings {
@@ -34,7 +36,12 @@ struct strings {
 
 void strings_add(struct strings *strings, const char *string);
 bool strings_have(const struct strings *strings, const char *string);
+/* Adds the string unless it is there already, and says whether it did. */
+bool strings_add_new(struct strings *strings, const char *string);
 void strings_sort(struct strings *strings);
+
+/* Appends the strings, with a separator between them. */
+void text_join(struct text *text, const struct strings *strings, const char *separator);
 
 /* NULL equals only NULL. */
 bool same(const char *left, const char *right);
@@ -42,13 +49,25 @@ bool same(const char *left, const char *right);
 const char *after_prefix(const char *string, const char *prefix);
 bool has_suffix(const char *string, const char *suffix);
 const char *base_name(const char *path);
+#define BLANKS " \t\r\n\v\f"
 /* Ends the next run of non-blanks with a NUL and moves past it. NULL when there is none. */
 char *next_word(char **cursor);
 /* The same for the next line; a final CR is dropped. */
 char *next_line(char **cursor);
 
+/* The bytes of the first character if it is printable UTF-8; 0 for a control or a stray byte. */
+size_t printable_length(const char *bytes, size_t size);
+bool is_digit(char character);
 bool is_name_character(char character);
+/* How many name characters the string starts with. */
+size_t name_length(const char *string);
 bool is_identifier(const char *string);
+/*
+ * Reads the digits that a string starts with, and gives what follows: NULL if there are none, or
+ * too many. `base` is 10, 16 (0x is optional) or 0 (decimal, unless it has 0x). Use it rather than
+ * strtoul(), which costs a kilobyte and accepts signs and blanks.
+ */
+const char *scan_number(const char *string, unsigned base, uint64_t *number);
 /* The whole string as a decimal or 0x number, with no sign. Records no failure. */
 bool parse_number(const char *string, uint64_t *number);
 
