@@ -85,6 +85,9 @@ bool function_load(struct source *source, uint64_t id, struct function *function
 bool function_load_at(struct source *source, uint64_t address, struct function *function);
 void function_release(struct function *function);
 
+/* Whether the compiler made the symbol from a function: NAME.isra.0, NAME.cold and the like. */
+bool is_clone_name(const char *symbol);
+
 /* Decoded on first use, from the symbol's start. NULL, with a failure, if there is no code. */
 const struct outline *function_outline(struct function *function);
 
@@ -94,6 +97,9 @@ const struct scope *function_scope_at(const struct function *function, uint64_t 
 const struct scope *scope_parent(const struct function *function, const struct scope *scope);
 /* The scope itself, or the nearest one around it that is not a block. */
 const struct scope *scope_owner(const struct function *function, const struct scope *scope);
+/* Whether the scope is `outer`, or lies inside it. */
+bool scope_is_within(const struct function *function, const struct scope *scope,
+                     const struct scope *outer);
 bool scope_holds(const struct scope *scope, uint64_t address);
 /* Whether a glob matches a qualified name, or its tail after a "::". */
 bool name_matches(const char *pattern, const char *name);

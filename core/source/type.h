@@ -63,6 +63,8 @@ struct source;
 /* Reads a type, looking through typedefs and qualifiers, with its size filled in. */
 bool type_resolve(struct source *source, type_id id, struct type *type);
 bool type_is_record(const struct type *type);
+/* Replaces a resolved type that is only declared with its definition, or fails. */
+bool type_complete(struct source *source, struct type *type);
 /* Appends a resolved type's members, first completing it if it is only declared. */
 bool type_members(struct source *source, struct type *type, struct members *members);
 /* Finds a member by name, through anonymous members and base classes. */

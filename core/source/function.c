@@ -1,0 +1,156 @@
+#include "core/source/source.h"
+
+bool function_load(struct source *source, uint64_t id, struct function *function)
+{
+	struct image *image = source->image;
+
+	*function = (struct function){.source = source, .id = id};
+	if (!source->ops->load(source, id, function))
+		return false;
+	if (!function->symbol.name &&
+	    !image->ops->symbol_at(image, function->scopes.items->entry.address, &function->symbol))
+		function->symbol =
+		        (struct symbol){.address = function->scopes.items->entry.address};
+	if (function->symbol.name && is_clone_name(function->symbol.name))
+		function->is_conventional = false;
+	return true;
+}
+
+bool function_load_at(struct source *source, uint64_t address, struct function *function)
+{
+	struct function_ids ids = {0};
+
+	*function = (struct function){0};
+	bool succeeded =
+	        source->ops->search_address(source, address, &ids) &&
+	        (ids.count || fail("%s has no function at %#" PRIx64, source->path, address)) &&
+	        function_load(source, ids.items[0], function);
+
+	vector_free(&ids);
+	return succeeded;
+}
+
+void function_release(struct function *function)
+{
+	/* A source may lend ranges and variables from the arena; those have no capacity. */
+	for_each (scope, &function->scopes) {
+		if (scope->ranges.capacity)
+			vector_free(&scope->ranges);
+		if (scope->variables.capacity)
+			vector_free(&scope->variables);
+	}
+	vector_free(&function->scopes);
+	vector_free(&function->rows);
+	vector_free(&function->outline);
+	arena_release(&function->arena);
+}
+
+bool is_clone_name(const char *symbol)
+{
+	/* Link-time optimisation renames statics, and may then call them as it likes. */
+	return strchr(symbol, '.') != NULL;
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct range *first = left, *second = right;
+
+	return (first->start > second->start) - (first->start < second->start);
+}
+
+const struct outline *function_outline(struct function *function)
+{
+	struct image *image = function->source->image;
+	const struct scope *own = function->scopes.items;
+	struct ranges ranges = {0};
+
+	if (function->outline.count)
+		return &function->outline;
+	if (!image->ops->outline) {
+		record_failure("this build cannot read instructions");
+		return NULL;
+	}
+	for_each (range, &own->ranges) {
+		*vector_add(&ranges) = *range;
+		if (range->start == own->entry.address)
+			vector_last(&ranges)->start = function->symbol.address;
+	}
+	vector_sort(&ranges, compare_ranges);
+	bool succeeded = image->ops->outline(image, &ranges, &function->outline);
+
+	vector_free(&ranges);
+	if (!succeeded)
+		vector_free(&function->outline);
+	return succeeded ? &function->outline : NULL;
+}
+
+bool scope_holds(const struct scope *scope, uint64_t address)
+{
+	for_each (range, &scope->ranges)
+		if (range_holds(*range, address))
+			return true;
+	return false;
+}
+
+const struct scope *scope_parent(const struct function *function, const struct scope *scope)
+{
+	return scope == function->scopes.items ? NULL : &function->scopes.items[scope->parent];
+}
+
+const struct scope *scope_owner(const struct function *function, const struct scope *scope)
+{
+	while (scope->kind == SCOPE_BLOCK)
+		scope = scope_parent(function, scope);
+	return scope;
+}
+
+bool scope_is_within(const struct function *function, const struct scope *scope,
+                     const struct scope *outer)
+{
+	while (scope > outer)
+		scope = scope_parent(function, scope);
+	return scope == outer;
+}
+
+const struct scope *function_scope_at(const struct function *function, uint64_t address)
+{
+	const struct scope *innermost = function->scopes.items;
+
+	for_each (scope, &function->scopes)
+		if (scope_holds(scope, address) && scope_is_within(function, scope, innermost))
+			innermost = scope;
+	return innermost;
+}
+
+bool name_matches(const char *pattern, const char *name)
+{
+	while (!glob_matches(pattern, name)) {
+		name = CONFIG_CXX ? strchr(name, ':') : NULL;
+		if (!name)
+			return false;
+		name += strspn(name, ":");
+	}
+	return true;
+}
+
+const struct row *function_row_at(const struct function *function, uint64_t address)
+{
+	size_t low = 0, high = function->rows.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (function->rows.items[middle].at.address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? &function->rows.items[low - 1] : NULL;
+}
+
+const char *function_file_name(const struct function *function, const char *file)
+{
+	const char *rest = function->directory ? after_prefix(file, function->directory) : NULL;
+
+	return rest && *rest == '/' ? rest + 1 : file;
+}
