@@ -52,6 +52,7 @@ struct applet {
 	int (*run)(struct call *call);
 };
 
+/* Test a FLAG_IF flag as `CONFIG_X && call_has(...)`, so that the linker drops its code. */
 bool call_has(const struct call *call, const struct flag *flag);
 /* The last value given, or NULL. */
 const char *call_value(const struct call *call, const struct flag *flag);
@@ -66,6 +67,9 @@ const char *call_text(const struct call *call);
 int status_of(bool succeeded);
 /* Reports the latest failure with a pointer to --help, and gives STATUS_WRONG_CALL. */
 int wrong_call(const struct call *call);
+
+/* The same with a message. */
+#define misuse(call, ...) (record_failure(__VA_ARGS__), wrong_call(call))
 
 /* Flags that several applets share. */
 extern const struct flag add_flag, force_flag, dry_run_flag, json_flag, cache_flag, max_probes_flag,
