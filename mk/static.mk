@@ -9,7 +9,8 @@ endif
 override CC = $(TRIPLE)-gcc
 override AR = $(TRIPLE)-gcc-ar
 override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include
-override CFLAGS := $(file <$(SYSROOT)/cflags) -flto -ffile-prefix-map=$(CURDIR)=. $(EXTRA_CFLAGS)
+override CFLAGS := $(file <$(SYSROOT)/cflags) -flto -g1 -ffile-prefix-map=$(CURDIR)=. \
+	$(EXTRA_CFLAGS)
 override LDFLAGS = -static -no-pie -nostdlib -flto-partition=one -L$(SYSROOT)/lib \
 	-Wl,--build-id=none,-z,norelro,-z,noseparate-code,-z,noexecstack,--sort-section=alignment \
 	$(EXTRA_LDFLAGS)

@@ -41,3 +41,16 @@ $O/programs/%: tests/fixtures/guest/%.c
 		-idirafter /usr/include/$(shell cc -print-multiarch) -o $@ $< \
 		$$(sed -n 's|^/\* cflags: \(.*\) \*/$$|\1|p' $<)
 endif
+
+lint:
+	@scripts/setup lint
+	@scripts/lint
+
+lint-flags: $O/config.h
+	@echo $(LANGUAGE) $(WARNINGS)
+
+size:
+	@scripts/setup static $(ARCHES)
+	@scripts/size
+
+.PHONY: lint lint-flags size

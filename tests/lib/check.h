@@ -20,7 +20,9 @@
 #define CHECK_STR(actual, expected) check_text(__FILE__, __LINE__, actual, expected, true)
 #define CHECK_HAS(actual, part) check_text(__FILE__, __LINE__, actual, part, false)
 
-enum { CHECK_REPORT_LIMIT = 10 }; /* a property test can fail thousands of times */
+enum {
+	CHECK_REPORT_LIMIT = 10
+}; /* a property test can fail thousands of times */
 
 static struct {
 	unsigned checks, failures; /* of the running test */
