@@ -13,10 +13,11 @@ override CFLAGS := $(file <$(SYSROOT)/cflags) -flto -g1 -ffile-prefix-map=$(CURD
 	$(EXTRA_CFLAGS)
 override LDFLAGS = -static -no-pie -nostdlib -flto-partition=one -L$(SYSROOT)/lib \
 	-Wl,--build-id=none,-z,norelro,-z,noseparate-code,-z,noexecstack,--sort-section=alignment \
+	-Wl,-z,common-page-size=16 \
 	$(EXTRA_LDFLAGS)
 LIB_CFLAGS =
 LIBS = $(SYSROOT)/lib/crt1.o -lelf -lz -Wl,--start-group -lc -lgcc -Wl,--end-group
 UNSTRIPPED = .unstripped
 
 $O/probebox: $O/probebox.unstripped
-	$(call show,STRIP) $(TRIPLE)-strip -R .comment -R .note.GNU-stack -o $@ $<
+	$(call show,STRIP) $(TRIPLE)-strip -R .comment -R .ARM.attributes -R .riscv.attributes -o $@ $<

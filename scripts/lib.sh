@@ -57,6 +57,8 @@ fill_cache() {
 	(
 		set -e
 		cd "$folder.work"
+		# Variables on the command line of our make must not reach another project's.
+		unset MAKEFLAGS MAKELEVEL MFLAGS
 		"$@"
 	) >"$folder.log" 2>&1 </dev/null
 	status=$?
