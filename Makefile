@@ -1,7 +1,7 @@
 # make, make install          with your toolchain and libraries; no network
 # make static ARCH=arm        build/ARCH-CONFIG/probebox, static and small (also arm64, riscv64, x86_64)
 # make demo                   probe a real kernel in a small guest
-# make test, test-kernels     ONLY=pattern picks tests
+# make test                   also test-kernels and test-builds; ONLY=pattern picks tests
 # make size, lint, bench, fuzz, sanitize, dist, clean
 #
 # CONFIG=tiny|board|full picks a file of configs/. WERROR=1 makes warnings errors. V=1 shows commands.
@@ -104,7 +104,7 @@ sanitize:
 clean:
 	rm -rf build
 
-include mk/tests.mk
+include mk/install.mk mk/tests.mk
 -include $(shell find $O -name '*.d' 2>/dev/null)
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory

@@ -17,14 +17,19 @@ test:
 
 test-kernels:
 	@scripts/setup test
-	@tests/run $(if $(ONLY),-o '$(ONLY)') kernels
+	@$(if $(ONLY),,for kernel in $(ARCHES) arm-vendor; do scripts/fetch debug $$kernel || exit; done)
+	@tests/run $(if $(ONLY),-o '$(ONLY)') kernels board-guest
+
+test-builds:
+	@scripts/setup test
+	@tests/run $(if $(ONLY),-o '$(ONLY)') build
 
 FUZZ_SECONDS = 300
 fuzz:
 	@scripts/setup test
 	@FUZZ_SECONDS=$(FUZZ_SECONDS) tests/run $(if $(ONLY),-o '$(ONLY)') fuzz
 
-.PHONY: test test-kernels fuzz
+.PHONY: test test-kernels test-builds fuzz
 
 # The guests' programs, linked dynamically as a user's would be. A line "/* cflags: ... */" in
 # the source adds flags. Their sources are at /tests/fixtures/guest in a guest.

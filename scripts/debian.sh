@@ -13,12 +13,13 @@ debian_mirror() {
 download_lists() {
 	case $1 in
 	bullseye) architectures=armhf ;;
+	bookworm) architectures=arm64 ;;
 	*) architectures=amd64,arm64,armhf,riscv64 ;;
 	esac
 	mirror=${DEBIAN_MIRROR:-$(debian_mirror)}
 	keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 	echo "deb [arch=$architectures signed-by=$keyring] $mirror $1 main" >"$out/sources.list"
-	[ "$1" = bullseye ] || echo "deb-src [signed-by=$keyring] $mirror $1 main" >>"$out/sources.list"
+	[ "$1" != trixie ] || echo "deb-src [signed-by=$keyring] $mirror $1 main" >>"$out/sources.list"
 	mkdir -p "$out/lists/partial" "$out/cache/archives/partial" "$out/empty"
 	: >"$out/status"
 	apt_in "$out" apt-get update --error-on=any
