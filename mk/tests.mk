@@ -1,7 +1,9 @@
 # Tests, found by wildcard. docs/testing.md says how to write and run each kind.
 
 TEST_LIBS = $(LIBS) -lm
+ifndef STATIC_ARCH
 $O/tests/tools/% $O/tests/unit/%: private TEST_LIBS += -Wl,--as-needed -ldw
+endif
 $O/tests/fuzz/%: private TEST_LIBS += -fsanitize=fuzzer
 
 programs_in = $(patsubst %.c,$O/%,$(wildcard tests/$1/*.c))
@@ -59,3 +61,13 @@ size:
 	@scripts/size
 
 .PHONY: lint lint-flags size
+
+demo:
+	@scripts/setup demo $(or $(ARCH),riscv64)
+	@demo/run $(or $(ARCH),riscv64)
+
+bench:
+	@scripts/setup test
+	@tests/lib/run-bench '$(ONLY)'
+
+.PHONY: demo bench
