@@ -65,6 +65,7 @@ struct image {
 	const char
 	        *name; /* in definitions: the module's name, or the program's path on the board */
 	const struct arch *arch;
+	uint32_t abi_flags; /* ELF's e_flags, which name the floating-point ABI; else 0 */
 	bool big_endian;
 	bool is_fixed;        /* runs at these addresses: no KASLR, not position-independent */
 	bool is_go;           /* return probes would crash it */
@@ -102,6 +103,9 @@ struct image_ops {
 	bool (*section_at)(struct image *image, uint64_t address, const char **name,
 	                   uint64_t *start);
 };
+
+/* One symbol of exactly that name, a global one first. False, with no failure, if there is none. */
+bool image_symbol(struct image *image, const char *name, struct symbol *symbol);
 
 /* The running kernel, or one loaded module of it. NULL on failure. */
 struct image *running_image_open(const char *module);
