@@ -1,0 +1,26 @@
+#!/bin/sh
+# Each configuration, and each applet alone, builds and does its job.
+. "$(dirname "$0")/../lib/kernels.sh"
+. "$ROOT/tests/lib/main-job.sh"
+
+for config in tiny board; do
+	test_case "$config has its applets, and probes the arm kernel"
+	binary=$(static_probebox arm $config)
+	expect_ok emulate arm "$binary" --list
+	expect_stdout "$(sed -n 's/^APPLETS = //p' "$ROOT/configs/$config" | tr ' ' '\n')"
+	expect_traces arm "$binary"
+done
+
+compile arm gcc -g -marm -o orders-arm "$ROOT/demo/orders.c"
+test_case 'board resolves a line as full does'
+expect_ok emulate arm "$(static_probebox arm board)" add -D -x orders-arm 'price:5 $vars'
+expect_stdout "$(probebox add -D -x orders-arm 'price:5 $vars')"
+
+test_case 'tiny refuses a line, which needs DWARF'
+expect_error 1 'build' emulate arm "$(static_probebox arm tiny)" add -D -x orders-arm price:5
+
+test_case 'tiny applies definitions made on a host'
+probebox add -D -k "$(vmlinux arm)" 'vfs_write count name=file->f_path.dentry->d_name.name:string' \
+	>definitions
+expect_ok boot -p "$(static_probebox arm tiny)" -f definitions arm - <<'EOF'
+probebox trace - </definitions -- dd if=/dev/zero of=/tmp/x bs=123 count=1
