@@ -29,3 +29,12 @@ int64_t sign_extend(uint64_t value, unsigned bits)
 
 	return (int64_t)((zero_extend(value, bits) ^ sign) - sign);
 }
+
+uint32_t hash_bytes(const void *bytes, size_t size)
+{
+	uint32_t hash = 0x811c9dc5;
+
+	for (size_t i = 0; i < size; i++)
+		hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x01000193;
+	return hash;
+}

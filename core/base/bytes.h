@@ -16,6 +16,9 @@ void store_integer(void *bytes, size_t size, bool big_endian, uint64_t value);
 int64_t sign_extend(uint64_t value, unsigned bits);
 uint64_t zero_extend(uint64_t value, unsigned bits);
 
+/* FNV-1a. */
+uint32_t hash_bytes(const void *bytes, size_t size);
+
 /* `alignment` is a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)
 {

@@ -1,5 +1,6 @@
 #include "core/base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -82,4 +83,16 @@ bool read_text(const char *path, struct text *text)
 
 	file_close(&file);
 	return succeeded;
+}
+
+void list_directory(const char *path, struct strings *names)
+{
+	DIR *directory = opendir(path);
+
+	if (!directory)
+		return;
+	for (const struct dirent *entry; (entry = readdir(directory));)
+		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
+			strings_add(names, format("%s", entry->d_name));
+	closedir(directory);
 }

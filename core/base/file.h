@@ -18,6 +18,8 @@ bool file_open(struct file *file, const char *path);
 bool file_read(const struct file *file, uint64_t offset, void *buffer, size_t size);
 void file_close(struct file *file);
 bool is_regular_file(const char *path);
+/* Appends the names in a directory, in no order. One that cannot be read has none. */
+void list_directory(const char *path, struct strings *names);
 
 /* Appends a whole text file, also one of the kernel's; "-" is standard input. At most 16 MiB. */
 bool read_text(const char *path, struct text *text);

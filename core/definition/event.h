@@ -42,8 +42,9 @@ struct definition {
 	 */
 	const char *path, *module, *symbol;
 	uint64_t offset;
-	uint64_t semaphore; /* a file offset, or 0 */
-	bool is_return;     /* a kretprobe or uretprobe */
+	uint64_t semaphore;  /* a file offset, or 0 */
+	bool is_return;      /* a kretprobe or uretprobe */
+	uint16_t max_active; /* a kretprobe's calls in flight; 0 for the kernel's default */
 	struct fields fields;
 };
 
@@ -78,11 +79,23 @@ struct event {
 	const char *entry;
 	/* Set by events_adapt() on numbered events: the name that they share when shown. */
 	const char *shown_as;
+	const char
+	        *spec;  /* what the user asked for, to show in saved text and the cache; or NULL */
+	bool is_parsed; /* it came as text, so its sites were not checked here */
 };
 
 struct events {
 	VECTOR_OF(struct event);
 };
+
+/* The last event of that name, or NULL. */
+struct event *events_find(const struct events *events, const char *group, const char *name);
+/* Fails unless the kernel takes the group and the name. */
+bool event_names_are_valid(const struct event *event);
+/* Cuts [GROUP/]NAME in two; without a slash, `group` is left alone. */
+void event_name_split(char *text, const char **group, const char **name);
+/* NAME_NUMBER, with NAME shortened where the kernel's limit demands it. */
+const char *numbered_name(const char *name, unsigned number);
 
 /* Appends the line that the kernel takes, with no newline. Refuses text that is not one line. */
 bool definition_print(struct text *text, const struct event *event,
@@ -91,6 +104,10 @@ bool definition_print(struct text *text, const struct event *event,
 bool events_print(struct text *text, const struct events *events, bool with_comments);
 /* Reads that text, or plain definitions, cutting it up in place. */
 bool events_parse(char *text, struct events *events);
+/* The same from a file, or "-", in which NULs may stand: UTF-16, or a serial line's padding. */
+bool events_read(const char *path, struct events *events);
+/* Reads the kernel's own list in place, passing over what it does not know. */
+void events_parse_listing(char *text, struct events *events);
 /* Rewrites events for what a kernel lacks, or refuses: numbered events, types, constants. */
 bool events_adapt(struct events *events, const struct abilities *abilities);
 

@@ -19,7 +19,10 @@ enum ability {
 	CAN_KRETPROBE = 1 << 9,       /* and a probe at a function's first byte */
 	CAN_BUFFER_KPROBES = 1 << 10, /* kprobe hits reach the ftrace buffer */
 
-	CAN_ALL = (1 << 11) - 1,
+	CAN_MAX_ACTIVE = 1 << 11,
+
+	CAN_QUIRKS = CAN_KRETPROBE | CAN_BUFFER_KPROBES,
+	CAN_ALL = (1 << 12) - 1,
 };
 
 struct abilities {

@@ -4,7 +4,23 @@
 
 #include "core/definition/event.h"
 
-/* Appends everybody's kprobe and uprobe events, with their definitions and no values. */
+/* kprobes and uprobes have their own files. */
+enum probe_kind {
+	KPROBE,
+	UPROBE,
+	PROBE_KINDS
+};
+
+enum probe_kind probe_kind_of(const struct event *event);
+/* "kprobe_events" or "uprobe_events". */
+const char *probe_file(enum probe_kind kind);
+/* Fails, naming the option to build with, if the kernel lacks that file. */
+bool probes_are_configured(enum probe_kind kind);
+
+/*
+ * Appends everybody's kprobe and uprobe events, with their definitions and no values. The kernel
+ * hides a kprobe's raw address: it is given as 0.
+ */
 bool probes_read(struct events *events);
 
 struct probe_state {
@@ -12,6 +28,7 @@ struct probe_state {
 	uint64_t hits, misses;
 };
 
+/* Events asked for in turn share one reading of the counts; asking for one again renews it. */
 bool probe_state(const struct event *event, struct probe_state *state);
 
 struct install_options {
@@ -24,6 +41,13 @@ struct install_options {
  * also when a signal arrives. Afterwards `events` says what was added.
  */
 bool probes_install(struct events *events, struct install_options options);
+/* Removes what the latest probes_install() added. It allocates nothing, so it suits atexit(). */
+void probes_undo(void);
+/* Fails unless the event was made for the code that is here, and can do it no harm. */
+bool probe_verify(const struct event *event);
+
+/* Fails if the event is in use; being enabled is no hindrance if it may be disabled. */
+bool probe_is_removable(const struct event *event, bool disable);
 /* Refuses an event that is enabled, unless it may disable it. */
 bool probe_remove(const struct event *event, bool disable);
 

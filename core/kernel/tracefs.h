@@ -6,6 +6,10 @@
 
 /* Finds tracefs, or mounts it and says so. Call it before the others. */
 bool tracefs_attach(void);
+/* The same without mounting. Records no failure. */
+bool tracefs_find(void);
+/* Unmounts tracefs if tracefs_attach() mounted it. */
+void tracefs_detach(void);
 
 /* Names are relative to its root. Nothing here ever truncates a file. Failures keep errno. */
 const char *tracefs_root(void);
@@ -15,10 +19,19 @@ int tracefs_open(const char *name, int flags);
 bool tracefs_read(const char *name, struct text *text);
 /* One write, appended. */
 bool tracefs_write(const char *name, const char *text);
+/* Appends the names of a directory's entries. One that cannot be read has none. */
+void tracefs_list(const char *directory, struct strings *names);
 
+/* What the README tells, with the benefit of the doubt for the quirks: those can be slow to learn.
+ */
+bool documented_abilities(struct abilities *abilities);
 bool running_abilities(struct abilities *abilities);
+
 /* What image->identity is for the running kernel, or a loaded module. NULL if not known. */
 const char *running_identity(const char *module);
 bool module_is_loaded(const char *module);
+/* Fail with the cure unless /proc, or /sys, is mounted. */
+bool proc_is_mounted(void);
+bool sys_is_mounted(void);
 
 #endif

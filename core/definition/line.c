@@ -1,0 +1,219 @@
+#include "core/definition/line.h"
+
+enum {
+	MAX_ACTIVE = 4096,
+	LATIN1_BLANK = 0xa0 /* the kernel's isspace() counts it, even inside UTF-8 */
+};
+
+/* Nothing quotes in a definition: a blank would start a field, and a newline a command. */
+static bool is_one_word(const char *word, const char *also_refused)
+{
+	const uint8_t *end = (const uint8_t *)word;
+
+	while (*end > ' ' && *end != 0x7f && *end != LATIN1_BLANK && *end != '#')
+		end++;
+	return (*word && !*end && !word[strcspn(word, also_refused)]) ||
+	       fail("the kernel would misread '%s' in a definition%s", word,
+	            *also_refused ? "" : "; use a link whose path has no blank, '#' or accent");
+}
+
+static bool place_print(struct text *text, const struct definition *site)
+{
+	if (site->path) {
+		/* The slash is what tells the kernel that this is a file. */
+		text_add(text, "%s%s:0x%" PRIx64, strchr(site->path, '/') ? "" : "./", site->path,
+		         site->offset);
+		if (site->semaphore)
+			text_add(text, "(0x%" PRIx64 ")", site->semaphore);
+		return is_one_word(site->path, "");
+	}
+	if (!site->symbol) {
+		text_add(text, "0x%" PRIx64, site->offset);
+		return true;
+	}
+	if (site->module)
+		text_add(text, "%s:", site->module);
+	text_add(text, "%s+%" PRIu64, site->symbol, site->offset);
+	return is_one_word(site->symbol, "/:+%") &&
+	       (!site->module || is_one_word(site->module, "/:+%"));
+}
+
+static bool field_print(struct text *text, const struct field *field)
+{
+	text_add(text, " ");
+	if (field->name) {
+		if (!is_identifier(field->name) || strlen(field->name) > MAX_FIELD_NAME)
+			return fail("'%s' cannot name a field; use a C identifier of up to %d "
+			            "characters",
+			            field->name, MAX_FIELD_NAME);
+		text_add(text, "%s=", field->name);
+	}
+	size_t start = text->count;
+
+	text_add(text, "%s", field->fetch);
+	if (field->type)
+		text_add(text, ":%s", field->type);
+	return is_one_word(text->items + start, " ") &&
+	       (text->count - start <= MAX_FETCH_TEXT ||
+	        fail("%s is longer than the kernel's limit of %d characters; follow fewer pointers",
+	             text->items + start, MAX_FETCH_TEXT));
+}
+
+bool site_print(struct text *text, const struct event *event, const struct definition *site,
+                const char *suffix)
+{
+	if (!event_names_are_valid(event) || !place_print(text, site))
+		return false;
+	text_add(text, "%s", suffix);
+	for_each (field, &site->fields)
+		if (!field_print(text, field))
+			return false;
+	return true;
+}
+
+bool definition_print(struct text *text, const struct event *event,
+                      const struct definition *definition)
+{
+	size_t start = text->count;
+
+	/* A precision of 0 prints nothing for 0. */
+	text_add(text, "%c%.0u:%s/%s ", definition->is_return ? 'r' : 'p', definition->max_active,
+	         event->group, event->name);
+	return site_print(text, event, definition, "") &&
+	       ((definition->fields.count <= MAX_FIELDS && text->count - start <= MAX_DEFINITION) ||
+	        fail("%s:%s is past the kernel's limit of %d fields or %d characters; record fewer "
+	             "values",
+	             event->group, event->name, MAX_FIELDS, MAX_DEFINITION));
+}
+
+bool starts_definition(const char *word)
+{
+	if (*word != 'p' && *word != 'r')
+		return false;
+	word += 1 + (*word == 'r' ? strspn(word + 1, "0123456789") : 0);
+	return !*word || *word == ':' || *word == ' ';
+}
+
+/* Ends the text where `mark` points, and gives what follows; NULL for NULL. */
+static char *cut(char *mark)
+{
+	if (mark)
+		*mark++ = '\0';
+	return mark;
+}
+
+/* To the kernel a leading 0 means octal: such a number is refused, not read as another. */
+static bool parse_offset(const char *text, uint64_t *number)
+{
+	return text && !(text[0] == '0' && is_digit(text[1])) && parse_number(text, number);
+}
+
+static void take_return_suffix(char *text, struct definition *site)
+{
+	if (has_suffix(text, "%return")) {
+		cut(strrchr(text, '%'));
+		site->is_return = true;
+	}
+}
+
+static bool parse_file_place(char *place, struct definition *site)
+{
+	char *offset = cut(strrchr(place, ':'));
+
+	site->path = place;
+	if (!offset)
+		return false;
+	char *semaphore = cut(strchr(offset, '('));
+
+	if (semaphore) {
+		const char *after = cut(strchr(semaphore, ')'));
+
+		if (!same(after, "") || !parse_offset(semaphore, &site->semaphore))
+			return false;
+	}
+	take_return_suffix(offset, site);
+	return parse_offset(offset, &site->offset);
+}
+
+static bool parse_place(char *place, struct definition *site)
+{
+	if (strchr(place, '/'))
+		return parse_file_place(place, site);
+	take_return_suffix(place, site);
+	if (is_digit(*place) && !strchr(place, ':'))
+		return parse_offset(place, &site->offset);
+	char *symbol = cut(strchr(place, ':'));
+
+	site->module = symbol ? place : NULL;
+	site->symbol = symbol ? symbol : place;
+	const char *offset = cut(strchr(site->symbol, '+'));
+
+	return !offset || parse_offset(offset, &site->offset);
+}
+
+/* As the kernel does; but the name must be known beforehand, to check that it is free. */
+static const char *default_name(const struct definition *site)
+{
+	const char *place = site->path ? base_name(site->path) : site->symbol ? site->symbol : "";
+	char *name = format(site->symbol ? "%c_%.40s_%" PRIu64 : "%c_%.40s_0x%" PRIx64,
+	                    site->is_return ? 'r' : 'p', place, site->offset);
+
+	for (char *at = name; *at; at++)
+		if (!is_name_character(*at))
+			*at = '_';
+	return name;
+}
+
+bool definition_parse(char *line, struct event *event, struct definition *definition)
+{
+	cut(strchr(line, '#'));
+	char *kind = next_word(&line), *place = next_word(&line);
+	uint64_t max_active = 0;
+
+	if (!kind || !starts_definition(kind) || !place)
+		return fail("expected p:GROUP/EVENT PLACE or r:GROUP/EVENT PLACE");
+	char *name = cut(strchr(kind, ':'));
+
+	definition->is_return = *kind == 'r';
+	bool is_valid =
+	        parse_place(place, definition) &&
+	        (!kind[1] || (parse_number(kind + 1, &max_active) && max_active <= MAX_ACTIVE));
+
+	definition->max_active = (uint16_t)max_active;
+	event->group = definition->path ? "uprobes" : "kprobes";
+	event->name = "";
+	if (name)
+		event_name_split(name, &event->group, &event->name);
+	if (!*event->name)
+		event->name = default_name(definition);
+	for (char *word; (word = next_word(&line));) {
+		struct field *field = vector_add(&definition->fields);
+		char *fetch = cut(strchr(word, '='));
+
+		field->name = fetch ? word : NULL;
+		field->fetch = fetch ? fetch : word;
+		field->type = cut(strchr(field->fetch, ':'));
+	}
+	return is_valid || fail("bad number; a place is [MODULE:]SYMBOL[+OFFSET], ADDRESS or "
+	                        "/PATH:OFFSET, in decimal or 0x");
+}
+
+void events_parse_listing(char *text, struct events *events)
+{
+	for (char *line; (line = next_line(&text));) {
+		struct event named = {0};
+		struct definition site = {0};
+
+		/* An address may be listed as "0x(____ptrval____)": the rest is still good. */
+		definition_parse(line, &named, &site);
+		if (!named.name)
+			continue;
+		if (!site.path && !site.symbol)
+			site.offset = 0;
+		struct event *event = events_find(events, named.group, named.name);
+
+		if (!event)
+			*(event = vector_add(events)) = named;
+		*vector_add(&event->definitions) = site;
+	}
+}

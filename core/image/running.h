@@ -1,0 +1,21 @@
+/* The parts of the running kernel's image. */
+#ifndef CORE_IMAGE_RUNNING_H
+#define CORE_IMAGE_RUNNING_H
+
+#include "core/image/image.h"
+
+/* Its symbols, from /proc/kallsyms. The first call that needs them reads them. */
+bool running_find(struct image *image, const char *pattern, bool with_data, struct symbols *found);
+bool running_next_function(struct image *image, uint64_t *cursor, struct symbol *symbol);
+bool running_symbol_at(struct image *image, uint64_t address, struct symbol *symbol);
+/* The address of one of the kernel's own functions or section bounds, or 0. */
+uint64_t running_address(const char *name);
+/* Fails while kptr_restrict hides addresses: those that the image gives are then made up. */
+bool running_addresses_are_real(void);
+/* Whether a glob or a walk has asked for many functions at once. */
+bool running_was_swept(void);
+
+bool running_read(struct image *image, uint64_t address, void *buffer, size_t size);
+enum barrier running_barrier(struct image *image, const struct symbol *function);
+
+#endif

@@ -1,0 +1,86 @@
+/* Where the running kernel takes no probe, as far as it tells. */
+#include "core/base/lines.h"
+#include "core/image/running.h"
+#include "core/kernel/tracefs.h"
+
+/* Names, by their hashes, in order. */
+struct name_set {
+	VECTOR_OF(uint32_t);
+};
+
+static int compare_hashes(const void *left, const void *right)
+{
+	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+
+	return (first > second) - (first < second);
+}
+
+/* Takes a word from each line, after `skipped` others. Empty if the file cannot be read. */
+static void read_names(const char *path, unsigned skipped, struct name_set *set)
+{
+	struct lines lines;
+
+	if (!lines_open(&lines, path))
+		return;
+	for (char *line; (line = lines_next(&lines));) {
+		const char *name = next_word(&line);
+
+		for (unsigned i = 0; i < skipped; i++)
+			name = next_word(&line);
+		if (name)
+			*vector_add(set) = hash_bytes(name, strlen(name));
+	}
+	if (!lines_close(&lines))
+		set->count = 0;
+	if (set->count)
+		qsort(set->items, set->count, sizeof(*set->items), compare_hashes);
+}
+
+static bool has_hash(const struct name_set *set, uint32_t hash)
+{
+	return set->count && bsearch(&hash, set->items, set->count, sizeof(hash), compare_hashes);
+}
+
+/* The kernel judges NAME.suffix by NAME too. */
+static bool has_name(const struct name_set *set, const char *name)
+{
+	return has_hash(set, hash_bytes(name, strlen(name))) ||
+	       has_hash(set, hash_bytes(name, strcspn(name, ".")));
+}
+
+/*
+ * The list of traceable functions is as slow to read as kallsyms. For one function, the kernel's
+ * own refusal comes sooner.
+ */
+static bool is_notrace(const char *name)
+{
+	static struct name_set traceable;
+	static bool is_read;
+
+	if (!is_read && running_was_swept()) {
+		is_read = true;
+		/* A kernel without this check takes probes in notrace functions. */
+		if (running_address("__within_notrace_func") && tracefs_find())
+			read_names(format("%s/available_filter_functions", tracefs_root()), 0,
+			           &traceable);
+	}
+	return traceable.count && !has_name(&traceable, name);
+}
+
+enum barrier running_barrier(struct image *image, const struct symbol *function)
+{
+	static struct name_set blacklist;
+	static struct range init;
+	static bool is_read;
+
+	if (!is_read) {
+		is_read = true;
+		init = (struct range){running_address("_sinittext"), running_address("_einittext")};
+		read_names("/sys/kernel/debug/kprobes/blacklist", 1, &blacklist);
+	}
+	if (image->kind == IMAGE_KERNEL && range_holds(init, function->address))
+		return BARRIER_INIT;
+	if (has_name(&blacklist, function->name))
+		return BARRIER_BLACKLISTED;
+	return is_notrace(function->name) ? BARRIER_NOTRACE : BARRIER_NONE;
+}

@@ -1,0 +1,300 @@
+/* Adding events, all or nothing. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "core/base/near.h"
+#include "core/kernel/probes.h"
+#include "core/kernel/tracefs.h"
+
+struct deletion {
+	enum probe_kind kind;
+	const char *line;
+	bool is_due;
+};
+
+/* Made ready beforehand, since memory may be what runs out. */
+static struct {
+	struct {
+		VECTOR_OF(struct deletion);
+	} deletions;
+	int files[PROBE_KINDS];
+	bool is_unfinished;
+} undo;
+
+static bool write_line(enum probe_kind kind, const char *line)
+{
+	return write(undo.files[kind], line, strlen(line)) >= 0;
+}
+
+void probes_undo(void)
+{
+	for_each (deletion, &undo.deletions) {
+		if (deletion->is_due && !write_line(deletion->kind, deletion->line) &&
+		    errno != ENOENT)
+			fprintf(stderr, "probebox: left behind (%s): %s", strerror(errno),
+			        deletion->line + strlen("-:"));
+		deletion->is_due = false;
+	}
+}
+
+static void undo_if_unfinished(void)
+{
+	if (undo.is_unfinished)
+		probes_undo();
+}
+
+/* Old kernels would replace the event without a word, and new ones would add sites to it. */
+static bool is_taken(const struct events *existing, const struct event *event)
+{
+	return events_find(existing, event->group, event->name) ||
+	       tracefs_has(format("events/%s/%s", event->group, event->name));
+}
+
+/* Hands the first link that is still open to the event that has just got its name. */
+static void relink(struct events *events, const struct event *entry, const char *old_name,
+                   bool *is_linked)
+{
+	for (size_t i = 0; i < events->count; i++) {
+		struct event *event = &events->items[i];
+
+		if (!is_linked[i] && same(event->entry, old_name) &&
+		    same(event->group, entry->group)) {
+			event->entry = entry->name;
+			is_linked[i] = true;
+			return;
+		}
+	}
+}
+
+static bool claim_names(struct events *events, const struct events *existing, bool rename)
+{
+	bool *is_linked = allocate(events->count);
+
+	for_each (event, events) {
+		struct events earlier = {events->items, (size_t)(event - events->items), 0};
+		const char *wanted = event->name;
+
+		for (unsigned number = 1;
+		     is_taken(existing, event) || events_find(&earlier, event->group, event->name);
+		     number++) {
+			if (!rename)
+				return fail("the name %s:%s is in use; choose another (NAME=...), "
+				            "remove it with del, or use -f",
+				            event->group, wanted);
+			event->name = numbered_name(wanted, number);
+		}
+		if (CONFIG_VALUES && !event->shown_as)
+			relink(events, event, wanted, is_linked);
+	}
+	return true;
+}
+
+/*
+ * Fails if the site's symbol is not there. A name that is unique in vmlinux is ambiguous to the
+ * kernel once a module has it too: then the site is anchored on _stext instead.
+ */
+static bool check_symbol(struct definition *site)
+{
+	struct image *image = running_image_open(site->module);
+	struct symbols found = {0}, anchor = {0};
+	const struct symbol *own = NULL;
+	size_t count = 0, own_count = 0;
+
+	if (!image || !image->ops->find(image, site->symbol, false, &found))
+		return true;
+	for_each (symbol, &found) {
+		if (!same(symbol->name, site->symbol))
+			continue;
+		count++;
+		if (!symbol->module && own_count++ == 0)
+			own = symbol;
+	}
+	if (count == 0)
+		return fail("%s has no function %s", site->module ? site->module : "this kernel",
+		            site->symbol);
+	if (count == 1)
+		return true;
+	if (site->module || own_count != 1)
+		return fail("several functions are named %s; give add the vmlinux or the module",
+		            site->symbol);
+	if (!image->ops->find(image, "_stext", false, &anchor))
+		return false;
+	if (anchor.count) {
+		site->offset += own->address - anchor.items->address;
+		site->symbol = "_stext";
+	}
+	return true;
+}
+
+/* Where the kernel will not look the symbol up now, and no build-id vouches for it. */
+static bool check_symbol_early(const struct event *event, struct definition *site, bool dry_run)
+{
+	if (event->identity || !site->symbol)
+		return true;
+	return !(site->module ? module_is_loaded(site->module) : dry_run) || check_symbol(site);
+}
+
+static bool check_events(struct events *events, bool dry_run)
+{
+	struct text line = {0};
+
+	for_each (event, events) {
+		if (!probes_are_configured(probe_kind_of(event)) || !probe_verify(event))
+			return false;
+		for_each (site, &event->definitions)
+			if (!check_symbol_early(event, site, dry_run) ||
+			    !definition_print(&line, event, site))
+				return false;
+		vector_free(&line);
+	}
+	return true;
+}
+
+/* The log is everybody's: an entry is ours if it is new and quotes our event. */
+static const char *logged_reason(const struct event *event, const char *earlier_log)
+{
+	struct text log = {0};
+	const char *entry = NULL;
+
+	tracefs_read("error_log", &log);
+	if (!log.count)
+		return NULL;
+	text_cut(&log, log.count - 1);
+	for (const char *at = log.items; at; at = strstr(at + 1, "\n["))
+		entry = at;
+	if (strstr(earlier_log, entry) ||
+	    !strstr(entry, format("%s/%s", event->group, event->name)))
+		return NULL;
+	entry = strstr(entry, "error: ");
+	return entry ? entry + strlen("error: ") : NULL;
+}
+
+static const char *likely_cause(const struct definition *site, int error)
+{
+	struct abilities abilities;
+
+	if (error == EILSEQ)
+		return "; no instruction starts there";
+	if (error == EPERM)
+		return "; the kernel is locked down: boot with lockdown=integrity";
+	if (error != EINVAL || site->path)
+		return "";
+	if (CONFIG_ARCH_RISCV && (site->is_return || !site->offset) &&
+	    running_abilities(&abilities) && !(abilities.can & CAN_KRETPROBE))
+		return "; it takes no probe at a function's first byte, so make the definition "
+		       "with "
+		       "this kernel's vmlinux";
+	return "; the function may be blacklisted, notrace or freed, or the instruction "
+	       "unprobeable: see dmesg";
+}
+
+static bool add_site(const struct event *event, struct definition *site)
+{
+	struct text line = {0}, log = {0};
+
+	tracefs_read("error_log", &log);
+	if (!definition_print(&line, event, site))
+		return false;
+	if (write_line(probe_kind_of(event), format("%s\n", line.items))) {
+		vector_free(&line);
+		vector_free(&log);
+		return true;
+	}
+	int error = errno;
+	const char *reason = logged_reason(event, text_string(&log));
+
+	if (site->symbol && !same(site->symbol, "_stext") &&
+	    (error == EINVAL || error == ENOENT || error == EADDRNOTAVAIL) && !check_symbol(site))
+		return fail("cannot add %s:%s: %s%s%s", event->group, event->name, failure(),
+		            reason ? "\n  " : "", reason ? reason : "");
+	/* Registration is the last step, and its entry in the log says nothing more. */
+	bool is_vague = !reason || after_prefix(reason, "Failed to register");
+
+	return fail("the kernel refused %s:%s: %s%s\n  %s", event->group, event->name,
+	            strerror(error), is_vague ? likely_cause(site, error) : "",
+	            reason ? reason : line.items);
+}
+
+static bool is_interrupted(void)
+{
+	static const uint8_t fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGALRM, SIGTERM};
+	struct sigaction action;
+	sigset_t pending;
+
+	sigpending(&pending);
+	for (size_t i = 0; i < COUNT_OF(fatal); i++)
+		if (sigismember(&pending, fatal[i]) && sigaction(fatal[i], NULL, &action) == 0 &&
+		    action.sa_handler != SIG_IGN)
+			return !fail("interrupted; nothing was added");
+	return false;
+}
+
+static bool add_event(struct event *event)
+{
+	enum probe_kind kind = probe_kind_of(event);
+	const char *line = format("-:%s/%s\n", event->group, event->name);
+	struct deletion *deletion = vector_add(&undo.deletions);
+
+	*deletion = (struct deletion){.kind = kind, .line = line};
+	if (undo.files[kind] <= 0)
+		undo.files[kind] = tracefs_open(probe_file(kind), O_WRONLY | O_APPEND);
+	if (undo.files[kind] < 0)
+		return false;
+	for_each (site, &event->definitions) {
+		const char *symbol = site->symbol;
+
+		/* A refusal may have given the site a new anchor. */
+		if (!add_site(event, site) && (site->symbol == symbol || !add_site(event, site)))
+			return false;
+		deletion->is_due = true;
+		if (is_interrupted())
+			return false;
+	}
+	return true;
+}
+
+static bool add_events(struct events *events)
+{
+	sigset_t all, previous;
+	bool succeeded = true;
+
+	if (atexit(undo_if_unfinished) != 0)
+		return fail("out of memory");
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &previous);
+	undo.deletions.count = 0;
+	undo.is_unfinished = true;
+	for_each (event, events)
+		succeeded = succeeded && add_event(event);
+	if (!succeeded)
+		probes_undo();
+	undo.is_unfinished = false;
+	sigprocmask(SIG_SETMASK, &previous, NULL);
+	return succeeded;
+}
+
+bool probes_install(struct events *events, struct install_options options)
+{
+	struct abilities abilities;
+	struct events existing = {0};
+
+	if (!check_events(events, options.dry_run) || !documented_abilities(&abilities))
+		return false;
+	int lock = tracefs_open(".", O_RDONLY);
+
+	if (lock < 0)
+		return false;
+	/* Two adds that both found a name free would mix their sites in one event. */
+	bool succeeded = (flock(lock, LOCK_EX) == 0 || fail_errno("cannot lock tracefs")) &&
+	                 probes_read(&existing) && claim_names(events, &existing, options.rename) &&
+	                 events_adapt(events, &abilities) &&
+	                 claim_names(events, &existing, options.rename) && /* the numbered ones */
+	                 (options.dry_run || add_events(events));
+
+	close(lock);
+	return succeeded;
+}

@@ -1,0 +1,162 @@
+#include "core/kernel/tracefs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+
+#define USUAL_ROOT "/sys/kernel/tracing"
+
+static struct {
+	const char *path;
+	int descriptor;
+	bool is_ours; /* this process mounted it */
+} root;
+
+/* A directory that this user may not enter counts, so that the message can say so. */
+static bool try_root(const char *path)
+{
+	if (access(format("%s/trace", path), F_OK) != 0 && errno != EACCES)
+		return false;
+	root.path = path;
+	return true;
+}
+
+static bool search_mounts(void)
+{
+	struct text mounts = {0};
+
+	read_text("/proc/mounts", &mounts);
+	for (char *rest = mounts.items, *line; !root.path && (line = next_line(&rest));) {
+		next_word(&line);
+		const char *path = next_word(&line), *type = next_word(&line);
+
+		if (same(type, "tracefs"))
+			try_root(format("%s", path));
+		else if (same(type, "debugfs"))
+			try_root(format("%s/tracing", path));
+	}
+	vector_free(&mounts);
+	return root.path;
+}
+
+static bool locate_root(void)
+{
+	const char *chosen = getenv("TRACEFS_PATH");
+
+	if (chosen && *chosen)
+		root.path = chosen;
+	return root.path || try_root(USUAL_ROOT) || search_mounts();
+}
+
+/* Adds the cure to a failure that errno describes. */
+static bool explain_denial(void)
+{
+	if (errno != EACCES && errno != EPERM)
+		return false;
+	if (geteuid() != 0)
+		return fail("%s; probe events need root", failure());
+	return fail("%s; if /sys/kernel/security/lockdown shows [confidentiality], boot with "
+	            "lockdown=integrity",
+	            failure());
+}
+
+static bool open_root(void)
+{
+	if (root.descriptor <= 0)
+		root.descriptor = open(root.path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return root.descriptor >= 0 || fail_errno("cannot open %s", root.path) || explain_denial();
+}
+
+static bool mount_root(void)
+{
+	if (mount("tracefs", USUAL_ROOT, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) != 0 &&
+	    errno != EBUSY) {
+		if (errno == ENOENT || errno == ENODEV)
+			return sys_is_mounted() && fail("this kernel has no tracefs; build it with "
+			                                "CONFIG_FTRACE and CONFIG_KPROBE_EVENTS");
+		return fail_errno("tracefs is not mounted, and mounting it failed") ||
+		       explain_denial();
+	}
+	if (!try_root(USUAL_ROOT)) {
+		/* A kernel that is locked down from boot leaves tracefs empty. */
+		umount(USUAL_ROOT);
+		errno = EPERM;
+		return fail("tracefs is empty") || explain_denial();
+	}
+	root.is_ours = true;
+	note("mounted tracefs on %s", root.path);
+	return true;
+}
+
+bool tracefs_find(void)
+{
+	return locate_root() && open_root();
+}
+
+bool tracefs_attach(void)
+{
+	return (locate_root() || mount_root()) && open_root();
+}
+
+void tracefs_detach(void)
+{
+	if (!root.is_ours)
+		return;
+	close(root.descriptor);
+	if (umount(root.path) == 0)
+		note("unmounted tracefs again");
+	memset(&root, 0, sizeof(root));
+}
+
+const char *tracefs_root(void)
+{
+	return root.path;
+}
+
+bool tracefs_has(const char *name)
+{
+	return faccessat(root.descriptor, name, F_OK, 0) == 0;
+}
+
+int tracefs_open(const char *name, int flags)
+{
+	int descriptor = openat(root.descriptor, name, (flags & ~O_TRUNC) | O_CLOEXEC);
+
+	if (descriptor < 0) {
+		record_system_failure("cannot open %s/%s", root.path, name);
+		explain_denial();
+	}
+	return descriptor;
+}
+
+bool tracefs_read(const char *name, struct text *text)
+{
+	int descriptor = tracefs_open(name, O_RDONLY);
+
+	if (descriptor < 0)
+		return false;
+	bool succeeded = read_all(descriptor, name, text);
+
+	close(descriptor);
+	return succeeded;
+}
+
+bool tracefs_write(const char *name, const char *text)
+{
+	int descriptor = tracefs_open(name, O_WRONLY | O_APPEND);
+
+	if (descriptor < 0)
+		return false;
+	bool succeeded = write(descriptor, text, strlen(text)) >= 0;
+
+	close(descriptor);
+	return succeeded || fail_errno("cannot write to %s/%s", root.path, name);
+}
+
+void tracefs_list(const char *directory, struct strings *names)
+{
+	list_directory(format("%s/%s", root.path, directory), names);
+}
