@@ -24,3 +24,30 @@ probebox add -D -k "$(vmlinux arm)" 'vfs_write count name=file->f_path.dentry->d
 	>definitions
 expect_ok boot -p "$(static_probebox arm tiny)" -f definitions arm - <<'EOF'
 probebox trace - </definitions -- dd if=/dev/zero of=/tmp/x bs=123 count=1
+EOF
+expect_stdout_matches 'count=(123|0x7b) name="x"'
+
+# job APPLET PROBEBOX: a job that needs no other applet.
+job() {
+	case $1 in
+	add) "$2" add -D -x orders 'price:5 gross' ;;
+	line | vars | funcs) "$2" "$1" -x orders price ;;
+	where) "$2" where -x orders price+0x4 ;;
+	pack) "$2" pack -q -x orders -o orders.pack && cksum orders.pack ;;
+	probe) "$2" probe -x orders -V price ;;
+	# These need a kernel.
+	*) "$2" "$1" --help ;;
+	esac
+}
+
+compile host gcc -g -o orders "$ROOT/demo/orders.c"
+library=$(build alone/libprobebox.a)
+for applet in $(probebox --list); do
+	test_case "$applet works alone"
+	# Only the dispatcher reads the table of applets, so the library is not built again.
+	expect_ok make -C "$ROOT" -o "${library#"$ROOT"/}" APPLETS="$applet" build/alone/probebox
+	expect_ok "$ROOT/build/alone/probebox" --list
+	expect_stdout "$applet"
+	expect_ok job "$applet" "$ROOT/build/alone/probebox"
+	expect_stdout "$(job "$applet" probebox)"
+done

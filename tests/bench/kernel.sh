@@ -1,0 +1,121 @@
+#!/bin/sh
+# Each applet and each kind of spec on Debian's vmlinux files, and on packs made from them.
+. "$(dirname "$0")/../lib/bench.sh"
+
+# pair FILE APPLET FLAG ARGUMENT: the same query through both tools. perf always reads the vmlinux.
+pair() {
+	case $2 in
+	add) ours add -D -k "$1" "$4" ;;
+	*) ours "$2" -k "$1" "$4" ;;
+	esac
+	theirs -k "$vmlinux" -s "$source" "$3" "$4"
+}
+
+# each LIST FILE APPLET FLAG [SUFFIX]: a pair for each line of LIST.
+each() {
+	while read -r word; do
+		pair "$2" "$3" "$4" "$word${5-}"
+	done <"$1"
+}
+
+# Lists of things to ask for, drawn from the seed.
+draw_queries() {
+	debug_functions "$vmlinux" 400 >candidates
+	# Those in init code or on the kernel's blacklist would be refused.
+	while read -r name; do
+		"$PROBEBOX" add -q -D -k "$vmlinux" "$name" >/dev/null 2>&1 && echo "$name"
+	done <candidates | head -n 100 >hundred
+	head -n "$NAMES" hundred >names
+	sed 's/\(...\)./\1q/; s/$/z/' names >misspelt
+	sed 's/..$/*/' names >globs
+	llvm-nm "$vmlinux" | awk 'NR == FNR { wanted[$1]; next } $3 in wanted { print "0x" $1 }' names - \
+		>addresses
+	llvm-addr2line -e "$vmlinux" <addresses | sed -E 's|.*/([^/]*/[^ ]*).*|\1|' >lines
+	printf '%s\n' fsnotify_access fsnotify_modify file_start_write >inlined
+}
+
+by_name() {
+	each names "$1" add -D
+	row 'add: a name' "$2"
+	each names "$1" add -D ' $params'
+	row 'add: a name, $params' "$2"
+	each inlined "$1" add -D
+	row 'add: a much-inlined name' "$2"
+	each names "$1" line -L
+	row 'line' "$2"
+	each names "$1" vars -V
+	row 'vars' "$2"
+}
+
+other_queries() {
+	each globs "$vmlinux" add -D
+	row 'add: a glob' 5
+	each lines "$vmlinux" add -D
+	row 'add: FILE:LINE' 5
+	ours add -D -k "$vmlinux" -s "$source" 'vfs_read;*rw_verify_area*'
+	theirs -k "$vmlinux" -s "$source" -D 'vfs_read;*rw_verify_area*'
+	row 'add: a lazy pattern' 5
+	each misspelt "$vmlinux" add -D
+	row 'add: a misspelt name' 5 1
+	pair "$vmlinux" add -D 'do_sys_openat2 jiffies'
+	row 'add: a global' 5
+	each names "$vmlinux" add -D %return
+	row 'add: %return' 2
+	pair "$vmlinux" funcs -F 'vfs_*'
+	row 'funcs' 2
+	while read -r address; do
+		ours where -k "$vmlinux" "$address"
+	done <addresses
+	row 'where'
+}
+
+# shellcheck disable=SC2046 # lists of words
+many_at_once() {
+	ours add -D -k "$vmlinux" $(sed 's/^/-a /' hundred)
+	theirs -k "$vmlinux" $(sed 's/^/-D /' hundred)
+	row 'add: 100 specs in one call' 5
+
+	"$PROBEBOX" add -q -D -k "$vmlinux" $(sed 's/^/-a /' hundred) | grep '^p' | head -n 100 >defined
+	for copy in 1 2 3 4 5; do
+		sed "s|/|/copy${copy}_|" defined
+	done >"$TRACEFS_PATH/kprobe_events"
+	: >"$TRACEFS_PATH/uprobe_events"
+	ours list -k "$vmlinux"
+	row 'list: 500 events'
+}
+
+source=$(kernel_source)
+for kernel in ${KERNELS:-arm riscv64}; do
+	vmlinux=$(vmlinux "$kernel")
+	draw_queries
+
+	section "$kernel vmlinux, $(($(wc -c <"$vmlinux") / 1000000)) MB"
+	by_name "$vmlinux" 20
+	other_queries
+	many_at_once
+	module=$(debug_module "$kernel" virtio_blk)
+	ours add -D -m "$module" 'virtblk_done vq'
+	theirs -m "$module" -D 'virtblk_done vq'
+	row 'add: in a module' 5
+	RUNS=1 ours pack -k "$vmlinux" -o kernel.pack
+	row 'pack'
+
+	section "$kernel pack, $(($(wc -c <kernel.pack) / 1000000)) MB"
+	by_name kernel.pack 100
+
+	section "$kernel vmlinux, compressed"
+	binutil "$kernel" objcopy --compress-debug-sections=zlib "$vmlinux" compressed
+	vmlinux=$PWD/compressed
+	RUNS=1 each names "$vmlinux" add -D ' $params'
+	row 'add: a name, $params' 2
+
+	if binutil "$kernel" objcopy --dump-section .BTF=btf "$vmlinux" /dev/null 2>/dev/null && [ -s btf ]; then
+		section "$kernel vmlinux with only BTF"
+		binutil "$kernel" objcopy --strip-debug "$vmlinux" stripped
+		while read -r name; do
+			ours add -D -k stripped "$name \$params"
+		done <names
+		row 'add: a name, $params'
+	fi
+	rm -f btf compressed stripped
+done
