@@ -1,0 +1,45 @@
+#include "core/trace/counts.h"
+
+enum {
+	MAX_KEYS = 10000,
+	MAX_KEY_BYTES = 1 << 20,
+	SLOTS = 1 << 15,
+};
+
+void counts_add(struct counts *counts, const struct text *key)
+{
+	uint32_t hash = 0x811c9dc5; /* FNV-1a */
+
+	if (!counts->slots)
+		counts->slots = arena_allocate(&counts->arena, SLOTS * sizeof(*counts->slots));
+	for_each (character, key)
+		hash = (hash ^ (uint8_t)*character) * 0x01000193;
+	for (hash %= SLOTS; counts->slots[hash]; hash = (hash + 1) % SLOTS) {
+		struct counted *known = &counts->keys.items[counts->slots[hash] - 1];
+
+		if (same(known->key, key->items)) {
+			known->count++;
+			return;
+		}
+	}
+	if (counts->keys.count == MAX_KEYS || counts->key_bytes > MAX_KEY_BYTES) {
+		counts->others++;
+		return;
+	}
+	*vector_add(&counts->keys) =
+	        (struct counted){arena_copy(&counts->arena, key->items, key->count + 1), 1};
+	counts->slots[hash] = (uint16_t)counts->keys.count;
+	counts->key_bytes += key->count;
+}
+
+static int by_falling_count(const void *left, const void *right)
+{
+	const struct counted *first = left, *second = right;
+
+	return (first->count < second->count) - (first->count > second->count);
+}
+
+void counts_sort(struct counts *counts)
+{
+	vector_sort(&counts->keys, by_falling_count);
+}

@@ -1,0 +1,173 @@
+#include "core/trace/records.h"
+
+#include "core/events/stack.h"
+#include "core/kernel/tracefs.h"
+#include "core/trace/show.h"
+#include "core/trace/spell.h"
+#include "core/trace/tasks.h"
+
+enum {
+	MAX_SHOWN_DEPTH = 100
+};
+
+static uint64_t number(const struct hit *hit, const char *name)
+{
+	return payload_number(&hit->channel->format, name, hit->record->payload);
+}
+
+static void show_function(struct text *text, const struct hit *hit, const char *name)
+{
+	show_address(text, KERNEL_SPACE, 0, number(hit, name));
+}
+
+/* A line of printk_formats is: 0xADDRESS : "TEXT", with \n, \t and \" spelt so. */
+static bool find_format(uint64_t address, struct text *layout)
+{
+	static struct text formats;
+	uint64_t known;
+
+	if (!formats.items)
+		tracefs_read("printk_formats", &formats);
+	for (const char *line = text_string(&formats), *end; (end = strchr(line, '\n'));
+	     line = end + 1) {
+		const char *rest = scan_number(line, 16, &known);
+
+		if (!rest || known != address || !(rest = after_prefix(rest, " : \"")))
+			continue;
+		for (; rest < end - 1; rest++) {
+			bool is_escape = *rest == '\\' && strchr("nt\"", rest[1]) && rest + 2 < end;
+
+			rest += is_escape;
+			text_add_bytes(layout,
+			               is_escape && *rest == 'n'   ? "\n"
+			               : is_escape && *rest == 't' ? "\t"
+			                                           : rest,
+			               1);
+		}
+		return true;
+	}
+	return false;
+}
+
+/* trace_marker's prints, and trace_printk()'s in their three forms. */
+static bool show_print(struct text *text, const struct hit *hit)
+{
+	static struct text layout, message;
+	const struct event_format *event = &hit->channel->format;
+	struct bytes body = payload_bytes(event, "buf", hit->record->payload);
+
+	if (!same(event->name, "print")) {
+		bool is_plain = same(event->name, "bputs");
+
+		text_cut(&layout, 0);
+		text_cut(&message, 0);
+		if (!find_format(number(hit, is_plain ? "str" : "fmt"),
+		                 is_plain ? &message : &layout))
+			return false;
+		print_packed(&message, text_string(&layout), body, &event->layout);
+		body = (struct bytes){(const uint8_t *)message.items, message.count};
+	}
+	body.size -= body.size && body.start[body.size - 1] == '\n';
+	spell(text, " ");
+	show_function(text, hit, "ip");
+	spell(text, ": ");
+	spell_escaped(text, body, 0);
+	return true;
+}
+
+static void show_stack_record(struct text *text, const struct hit *hit, enum space space)
+{
+	static struct stack stack;
+
+	stack.count = 0;
+	stack_decode(&hit->channel->format, hit->record->payload, &stack);
+	show_stack(text, space, hit->record->process, &stack);
+}
+
+static void show_graph(struct text *text, const struct hit *hit, bool is_exit, bool is_leaf)
+{
+	uint64_t depth = number(hit, "depth");
+
+	text_add(text, " %8s | %*s",
+	         is_exit ? duration_text(number(hit, "rettime") - number(hit, "calltime")) : "",
+	         depth < MAX_SHOWN_DEPTH ? (int)depth * 2 : MAX_SHOWN_DEPTH * 2, "");
+	spell(text, is_exit && !is_leaf ? "} /* " : "");
+	show_function(text, hit, "func");
+	spell(text, is_leaf ? "();" : is_exit ? " */" : "() {");
+}
+
+static void show_task(struct text *text, const struct hit *hit, const char *side)
+{
+	static const char states[] = "RSDTtXZPI";
+	static struct text name;
+	uint64_t values[3];
+
+	for (size_t i = 0; i < COUNT_OF(values); i++) {
+		text_cut(&name, 0);
+		text_add(&name, "%s_%s", side, i == 0 ? "pid" : i == 1 ? "prio" : "state");
+		values[i] = number(hit, name.items);
+	}
+	spell_escaped(text, bytes_of(task_name((uint32_t)values[0])), 0);
+	text_add(text, "-%" PRIu64 ":%" PRIu64 ":%c", values[0], values[1],
+	         values[2] < strlen(states) ? states[values[2]] : '?');
+}
+
+static void show_switch(struct text *text, const struct hit *hit, const char *arrow)
+{
+	spell(text, " ");
+	show_task(text, hit, "prev");
+	text_add(text, " %s [%03" PRIu64 "] ", arrow, number(hit, "next_cpu"));
+	show_task(text, hit, "next");
+}
+
+/* Whether this is the exit of the function that the previous record entered. */
+static bool closes_previous(const struct hit *hit, bool is_entry, bool is_exit)
+{
+	static struct {
+		uint64_t function, depth;
+		uint32_t thread, cpu;
+	} previous, current;
+
+	previous = current;
+	current.function = is_entry || is_exit ? number(hit, "func") : 0;
+	current.depth = current.function ? number(hit, "depth") : 0;
+	current.thread = hit->record->thread;
+	current.cpu = hit->record->cpu;
+	bool closes = is_exit && !hit->record->ends_gap && previous.function == current.function &&
+	              previous.depth == current.depth && previous.thread == current.thread &&
+	              previous.cpu == current.cpu;
+
+	if (!is_entry)
+		current.function = 0;
+	return closes;
+}
+
+const char *record_meaning(const struct hit *hit, struct output *output)
+{
+	static struct text text;
+	const char *name =
+	        same(hit->channel->format.group, "ftrace") ? hit->channel->format.name : "";
+	bool is_entry = same(name, "funcgraph_entry"), is_exit = same(name, "funcgraph_exit");
+	bool is_leaf =
+	        closes_previous(hit, is_entry, is_exit) && output && output_retract_line(output);
+
+	text_cut(&text, 0);
+	if (is_entry || is_exit) {
+		/* The two names differ in length, and the tree must line up. */
+		spell(&text, is_exit ? " " : "");
+		show_graph(&text, hit, is_exit, is_leaf);
+	} else if (same(name, "function")) {
+		spell(&text, " ");
+		show_function(&text, hit, "ip");
+		spell(&text, " <- ");
+		show_function(&text, hit, "parent_ip");
+	} else if (has_suffix(name, "_stack")) {
+		show_stack_record(&text, hit, same(name, "user_stack") ? USER_SPACE : KERNEL_SPACE);
+	} else if (same(name, "context_switch") || same(name, "wakeup")) {
+		show_switch(&text, hit, same(name, "wakeup") ? "+" : "==>");
+	} else if (!(same(name, "print") || same(name, "bprint") || same(name, "bputs")) ||
+	           !show_print(&text, hit)) {
+		return NULL;
+	}
+	return text_string(&text);
+}
