@@ -4,6 +4,10 @@
 
 #include "core/base/base.h"
 
+struct decoder;
+struct step;
+struct patch_table;
+
 struct arch {
 	const char *name; /* arm, arm64, riscv32, riscv64, i386, x86_64 */
 	uint16_t machine; /* ELF's e_machine */
@@ -13,7 +17,19 @@ struct arch {
 	uint8_t red_zone;            /* bytes below sp that a program's function may use */
 	uint8_t kprobe_pc_skew;      /* how far past a kprobe's address its handler sees the pc */
 	const char *pc;              /* the kernel's name for it, with no % */
+
+	const char (*registers)[7]; /* fetches by DWARF number; empty where there is none */
+	uint8_t register_count;
+	uint8_t first_float_register;
+
+	/* The rest needs CONFIG_DECODE. */
+	uint8_t pad_size;    /* of the nops that start a kernel function which ftrace can trace */
+	uint8_t pad_patched; /* the offset in them from which kprobes are refused */
+	void (*decode)(struct decoder *decoder, const uint8_t *bytes, struct step *step);
+	const struct patch_table *patch_tables;
 };
+
+extern const struct arch arch_arm, arch_arm64, arch_riscv32, arch_riscv64, arch_i386, arch_x86_64;
 
 /* NULL, with a failure, for a CPU that is unknown or that this build leaves out. */
 const struct arch *arch_find(uint16_t machine, unsigned word_size);

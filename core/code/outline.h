@@ -10,10 +10,9 @@
 /* Packs store these numbers, and the obstacles': add new ones at the end. */
 enum flow {
 	FLOW_NEXT,
-	FLOW_PAD,  /* entry padding, landing pad or patch area: changes no argument register, nor sp
-	            */
-	FLOW_CALL, /* comes back to the next instruction */
-	FLOW_JUMP, /* to `target`; outside the outline, it is a tail call */
+	FLOW_PAD,           /* landing pad or patch area: changes no argument register, nor sp */
+	FLOW_CALL,          /* comes back to the next instruction */
+	FLOW_JUMP,          /* to `target`; outside the outline, it is a tail call */
 	FLOW_JUMP_INDIRECT, /* a switch or a tail call */
 	FLOW_RETURN,
 	FLOW_STOP, /* a trap that never resumes, or data */
@@ -29,13 +28,23 @@ enum obstacle {
 	OBSTACLE_DATA,        /* a literal pool or table, or bytes that do not decode */
 };
 
+/* Where a FLOW_JUMP_INDIRECT can go. */
+enum reach {
+	REACH_UNKNOWN,
+	REACH_INSIDE,  /* a switch whose cases are not known */
+	REACH_JOINS,   /* a switch whose cases are all marked as joined */
+	REACH_OUTSIDE, /* a tail call */
+};
+
 struct step {
 	uint64_t address;
-	uint64_t target; /* of FLOW_JUMP */
+	uint64_t target; /* of FLOW_JUMP and of a direct FLOW_CALL; 0 in another module */
 	uint8_t length;
 	uint8_t flow;       /* enum flow */
 	uint8_t obstacle;   /* enum obstacle */
 	uint8_t pops;       /* FLOW_RETURN: bytes that it adds to sp, the return address included */
+	uint8_t reach;      /* enum reach */
+	bool is_inert;      /* changes only flags, and leads up to an obstacle */
 	bool falls_through; /* a jump or return that is conditional */
 	bool is_joined;     /* control can arrive from elsewhere than the instruction before */
 };
@@ -43,6 +52,7 @@ struct step {
 /* In address order; a function in several ranges has gaps. */
 struct outline {
 	VECTOR_OF(struct step);
+	bool is_thumb, big_endian; /* how to read the instructions; packs keep neither */
 };
 
 /* The step that starts at `address`, or NULL. */
@@ -51,9 +61,9 @@ const struct step *outline_step(const struct outline *outline, uint64_t address)
 const char *obstacle_text(enum obstacle obstacle);
 
 /*
- * The first step from `address` on where a probe fires exactly once each time that control passes
- * `address`. NULL, with a failure, if `address` is inside an instruction or its straight-line run
- * has no such step.
+ * The nearest step where a probe fires exactly once each time that control passes `address`. One
+ * that lies before `address` sees the same registers and memory. NULL, with a failure, if `address`
+ * is inside an instruction or its straight-line run has no such step.
  */
 const struct step *outline_place(const struct outline *outline, uint64_t address);
 

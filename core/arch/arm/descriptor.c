@@ -1,0 +1,31 @@
+#include <elf.h>
+
+#include "core/arch/decode.h"
+
+static const char registers[][7] = {
+        "%r0", "%r1", "%r2",  "%r3", "%r4", "%r5", "%r6", "%r7",
+        "%r8", "%r9", "%r10", "%fp", "%ip", "%sp", "%lr", "%pc",
+};
+
+/*
+ * SMP_ON_UP and the physical-address stubs need no table: they are patched before any probe exists,
+ * and never into an instruction that is harder to step.
+ */
+static const struct patch_table patch_tables[] = {
+        {PATCH_JUMP_LABEL, 12, .is_absolute = true},
+        {PATCH_FIX_UP, 8, .is_absolute = true},
+        {0},
+};
+
+const struct arch arch_arm = {
+        .name = "arm",
+        .machine = EM_ARM,
+        .word_size = 4,
+        .stack_pointer = 13,
+        .pc = "pc",
+        .registers = registers,
+        .register_count = COUNT_OF(registers),
+        .first_float_register = 16,
+        .decode = CONFIG_DECODE ? arm_decode : NULL,
+        .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
+};

@@ -1,0 +1,185 @@
+/* Thumb and Thumb-2. A word holds the first halfword on top. */
+#include "core/arch/arm/arm.h"
+
+enum {
+	FIRST_WIDE_HALFWORD = 0xe800,
+};
+
+static const struct pattern narrow_patterns[] = {
+        {0xf800, 0x2800, ARM_COMPARE_CONSTANT},
+        {0xffc0, 0x4240, ROLE_NONE}, /* neg */
+        {0xff00, 0x4200, ROLE_COMPARE},
+        {0xff00, 0x4500, ROLE_COMPARE},
+        {0xffff, 0x4770, ARM_RETURN},
+        {0xffff, 0x46f7, ARM_RETURN},
+        {0xff80, 0x4700, ARM_JUMP_REGISTER},
+        {0xff80, 0x4780, ARM_CALL_REGISTER},
+        {0xfd87, 0x4487, ARM_JUMP_REGISTER}, /* add or mov into pc */
+        {0xf800, 0x4800, ARM_SHORT_LITERAL},
+        {0xf800, 0xa000, ARM_SHORT_ADDRESS},
+        {0xf500, 0xb100, ARM_BRANCH_ON_ZERO},
+        {0xffff, 0xb500, ROLE_SAVE_LINK},
+        {0xff00, 0xbd00, ARM_POP_LIST},
+        {0xff00, 0xbc00, ROLE_FREE_STACK},
+        {0xff80, 0xb000, ROLE_FREE_STACK},
+        {0xff00, 0xb600, ARM_REFUSED}, /* cps, setend */
+        {0xff00, 0xbe00, ARM_REFUSED}, /* bkpt */
+        {0xffff, 0xbf00, ROLE_NOP},
+        {0xffff, 0x46c0, ROLE_NOP},
+        {0xffff, 0x0000, ROLE_NOP},    /* as assemblers pad data */
+        {0xff0f, 0xbf00, ARM_REFUSED}, /* hints */
+        {0xff00, 0xbf00, ARM_IF_THEN},
+        {0xff00, 0xde00, ROLE_TRAP},
+        {0xff00, 0xdf00, ARM_REFUSED}, /* svc */
+        {0xf000, 0xd000, ARM_SHORT_CONDITIONAL_BRANCH},
+        {0xf800, 0xe000, ARM_SHORT_BRANCH},
+        {0, 0, ROLE_NONE},
+};
+
+static const struct pattern wide_patterns[] = {
+        {0xf800d000, 0xf000d000, ARM_CALL},
+        {0xf800d000, 0xf000c000, ARM_CALL_OTHER_SET},
+        {0xf800d000, 0xf0009000, ARM_BRANCH},
+        {0xffffffff, 0xf3af8000, ROLE_NOP},
+        {0xfff0d000, 0xf3e08000, ROLE_NONE}, /* mrs */
+        {0xfff0f000, 0xf7f0a000, ROLE_TRAP},
+        {0xffffff00, 0xf3de8f00, ARM_EXCEPTION_RETURN},
+        {0xfb80d000, 0xf3808000, ARM_REFUSED}, /* msr, cps, barriers, hints, smc */
+        {0xf800d000, 0xf0008000, ARM_CONDITIONAL_BRANCH},
+        {0xfbff8000, 0xf20f0000, ARM_ADDRESS},
+        {0xfbf08f00, 0xf1b00f00, ARM_COMPARE_CONSTANT},
+        {0xfa108f00, 0xf0100f00, ROLE_COMPARE},
+        {0xf9ff8f00, 0xf10d0d00, ROLE_FREE_STACK},
+        {0xfe108f00, 0xea100f00, ROLE_COMPARE},
+        {0xfe00000f, 0xea00000d, ARM_REFUSED}, /* sp as the second operand */
+
+        {0xff3f0e00, 0xed1f0a00, ARM_FLOAT_LITERAL},
+        {0xec000000, 0xec000000, ARM_REFUSED}, /* coprocessors, VFP, NEON */
+        {0xffffffe0, 0xe8dff000, ARM_TABLE_BRANCH},
+        {0xfff0ffe0, 0xe8d0f000, ARM_JUMP_REGISTER},
+        {0xfff000c0, 0xe8d00080, ARM_REFUSED}, /* lda */
+        {0xfff000c0, 0xe8c00080, ARM_REFUSED}, /* stl */
+        {0xff700000, 0xe8500000, ROLE_LOAD_EXCLUSIVE},
+        {0xff700000, 0xe8400000, ROLE_STORE_EXCLUSIVE},
+        {0xff7f0000, 0xe95f0000, ARM_LITERAL_PAIR},
+        {0xffc00000, 0xe8000000, ARM_REFUSED}, /* srs, rfe */
+        {0xffc00000, 0xe9800000, ARM_REFUSED},
+        {0xfe508000, 0xe8108000, ARM_POP_LIST},
+        {0xffff0000, 0xe8bd0000, ROLE_FREE_STACK},
+
+        {0xff100000, 0xf9000000, ARM_REFUSED}, /* NEON loads and stores */
+        {0xffffffff, 0xf84ded04, ROLE_SAVE_LINK},
+        {0xffffff00, 0xf85dfb00, ARM_POP_PC},
+        {0xffff0f00, 0xf85d0b00, ROLE_FREE_STACK},
+        {0xfff0fff0, 0xf850f020, ARM_LOAD_CASE},
+        {0xff70f000, 0xf850f000, ARM_JUMP_REGISTER},
+        {0xfe1f0000, 0xf81f0000, ARM_LITERAL},
+        {0xfe800f00, 0xf8000e00, ARM_REFUSED},     /* ldrt, strt */
+        {0xff9f0fc0, 0xf80d0000, ARM_STACK_STORE}, /* to [sp, rM] */
+        {0xffd000f0, 0xfb9000f0, ARM_REFUSED},     /* sdiv, udiv */
+        {0, 0, ROLE_NONE},
+};
+
+static int64_t long_offset(uint32_t word)
+{
+	uint32_t sign = bits(word, 26, 26);
+
+	return sign_extend(sign << 24 | (bits(word, 13, 13) == sign ? 1U << 23 : 0) |
+	                           (bits(word, 11, 11) == sign ? 1U << 22 : 0) |
+	                           bits(word, 25, 16) << 12 | bits(word, 10, 0) << 1,
+	                   25);
+}
+
+static int64_t conditional_offset(uint32_t word)
+{
+	return sign_extend(bits(word, 26, 26) << 20 | bits(word, 11, 11) << 19 |
+	                           bits(word, 13, 13) << 18 | bits(word, 21, 16) << 12 |
+	                           bits(word, 10, 0) << 1,
+	                   21);
+}
+
+/* Gives the condition that the branch itself carries. */
+static unsigned decode_branch(unsigned kind, uint32_t word, struct step *step)
+{
+	switch (kind) {
+	case ARM_BRANCH_ON_ZERO:
+		/* The kernel simulates cbz whole, so a probe on it always fires. */
+		step_branch(step, FLOW_JUMP, 4 + (bits(word, 9, 9) << 6 | bits(word, 7, 3) << 1));
+		step->falls_through = true;
+		break;
+	case ARM_SHORT_CONDITIONAL_BRANCH:
+		step_branch(step, FLOW_JUMP, 4 + sign_extend(bits(word, 7, 0) << 1, 9));
+		return bits(word, 11, 8);
+	case ARM_CONDITIONAL_BRANCH:
+		step_branch(step, FLOW_JUMP, 4 + conditional_offset(word));
+		return bits(word, 25, 22);
+	case ARM_SHORT_BRANCH:
+		step_branch(step, FLOW_JUMP, 4 + sign_extend(bits(word, 10, 0) << 1, 12));
+		break;
+	default:
+		step_branch(step, kind == ARM_BRANCH ? FLOW_JUMP : FLOW_CALL,
+		            4 + long_offset(word));
+		if (kind == ARM_CALL_OTHER_SET)
+			step->target &= ~3ULL;
+	}
+	return CONDITION_ALWAYS;
+}
+
+static void decode_other(struct decoder *decoder, unsigned kind, uint32_t word, struct step *step)
+{
+	uint32_t pc = (uint32_t)step->address + 4;
+	uint32_t wide_constant =
+	        bits(word, 26, 26) << 11 | bits(word, 14, 12) << 8 | bits(word, 7, 0);
+
+	switch (kind) {
+	case ARM_IF_THEN:
+		decoder->role = ROLE_COMPARE;
+		decoder->if_then_state = (uint8_t)word;
+		break;
+	case ARM_COMPARE_CONSTANT:
+		decoder->role = ROLE_COMPARE;
+		decoder->compared =
+		        step->length == 2 || wide_constant < 256 ? bits(word, 7, 0) + 1 : 0;
+		break;
+	case ARM_SHORT_LITERAL:
+	case ARM_SHORT_ADDRESS:
+		arm_use_literal(decoder, bits(word, 10, 8), (pc & ~3U) + bits(word, 7, 0) * 4,
+		                kind == ARM_SHORT_LITERAL ? 4 : 8);
+		break;
+	case ARM_ADDRESS:
+		arm_use_literal(decoder, bits(word, 11, 8), (pc & ~3U) + wide_constant, 8);
+		break;
+	case ARM_TABLE_BRANCH:
+		arm_use_table(decoder,
+		              (struct jump_table){pc, pc, .entry_size = bits(word, 4, 4) ? 2 : 1,
+		                                  .shift = 1},
+		              step);
+		break;
+	default:
+		if (kind == ARM_POP_LIST && step->length == 2)
+			word = bits(word, 8, 0);
+		arm_apply_kind(decoder, kind, word, pc, step);
+	}
+}
+
+void thumb_decode(struct decoder *decoder, const uint8_t *bytes, struct step *step)
+{
+	uint32_t word = (uint32_t)load_integer(bytes, 2, decoder->big_endian);
+	unsigned state = decoder->if_then_state;
+	unsigned condition = CONDITION_ALWAYS;
+	unsigned kind;
+
+	if (word < FIRST_WIDE_HALFWORD) {
+		step->length = 2;
+		kind = pattern_find(narrow_patterns, word);
+	} else {
+		word = word << 16 | (uint32_t)load_integer(bytes + 2, 2, decoder->big_endian);
+		kind = pattern_find(wide_patterns, word);
+	}
+	decoder->if_then_state = (uint8_t)(state & 7 ? (state & 0xe0) | (state << 1 & 0x1f) : 0);
+	if (kind >= ARM_BRANCH && kind <= ARM_CALL_OTHER_SET)
+		condition = decode_branch(kind, word, step);
+	else
+		decode_other(decoder, kind, word, step);
+	arm_apply_condition(decoder, state ? state >> 4 : condition, step);
+}

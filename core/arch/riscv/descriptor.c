@@ -1,0 +1,28 @@
+#include <elf.h>
+
+#include "core/arch/decode.h"
+
+static const char registers[][7] = {
+        "",    "%ra", "%sp", "%gp", "%tp",  "%t0",  "%t1", "%t2", "%s0", "%s1", "%a0",
+        "%a1", "%a2", "%a3", "%a4", "%a5",  "%a6",  "%a7", "%s2", "%s3", "%s4", "%s5",
+        "%s6", "%s7", "%s8", "%s9", "%s10", "%s11", "%t3", "%t4", "%t5", "%t6",
+};
+
+static const struct patch_table patch_tables[] = {
+        {.kind = PATCH_JUMP_LABEL, .stride = 16},
+        {.kind = PATCH_JUMP_LABEL, .stride = 12},
+        {PATCH_RISCV_ALTERNATIVE, 16, .length_offset = 10},
+        {0},
+};
+
+#define RISCV(bits)                                                                               \
+	{                                                                                         \
+		.name = "riscv" #bits, .machine = EM_RISCV, .word_size = (bits) / 8,              \
+		.stack_pointer = 2, .pc = "epc", .registers = registers,                          \
+		.register_count = COUNT_OF(registers), .first_float_register = 32, .pad_size = 8, \
+		.decode = CONFIG_DECODE ? riscv_decode : NULL,                                    \
+		.patch_tables = CONFIG_DECODE ? patch_tables : NULL,                              \
+	}
+
+const struct arch arch_riscv32 = RISCV(32);
+const struct arch arch_riscv64 = RISCV(64);
