@@ -50,6 +50,7 @@ struct decoder {
 	uint32_t previous;      /* the one before */
 	uint32_t sums;          /* registers last set as a switch computes its destination */
 	uint32_t compared;      /* arm: one more than the constant of the latest cmp, or 0 */
+	uint32_t bound;         /* arm: the same, once a branch has left if higher */
 	uint32_t literals[16];  /* arm: the literal that each register was last set from, or to */
 	uint8_t if_then_state;  /* Thumb's ITSTATE */
 	uint8_t exclusive_left; /* arm64: instructions that the kernel still takes for a sequence */

@@ -8,7 +8,7 @@ struct elf;
 
 /* An image keeps one. It fills the first two members and zeroes the rest. */
 struct code {
-	struct image *image; /* its read(), symbol_at(), find() and landmarks() are called */
+	struct image *image; /* its read(), symbol_at() and find() are called */
 	struct elf *elf;     /* the file that holds the instructions; NULL for the running kernel */
 	struct kernel_tables *tables;
 };

@@ -38,6 +38,8 @@ const char *obstacle_text(enum obstacle obstacle)
 		return "is Thumb code, where a uprobe crashes the program; rebuild with -marm, or "
 		       "put "
 		       "a kprobe on the system call";
+	case OBSTACLE_PROBED:
+		return "is hidden by an enabled probe; disable that, or give -k VMLINUX";
 	case OBSTACLE_DATA:
 		return "is data, or does not decode";
 	default:

@@ -26,6 +26,7 @@ enum obstacle {
 	OBSTACLE_PATCHED,     /* ftrace site, jump label, static call, alternative, BUG, fix-up */
 	OBSTACLE_THUMB,       /* Thumb code in a program */
 	OBSTACLE_DATA,        /* a literal pool or table, or bytes that do not decode */
+	OBSTACLE_PROBED,      /* the running kernel shows a breakpoint in its place */
 };
 
 /* Where a FLOW_JUMP_INDIRECT can go. */

@@ -80,7 +80,7 @@ void arm_use_literal(struct decoder *decoder, unsigned destination, uint32_t add
 void arm_use_table(struct decoder *decoder, struct jump_table table, struct step *step)
 {
 	decoder->role = ROLE_TABLE;
-	table.count = decoder->compared;
+	table.count = decoder->bound;
 	decoder->table = table;
 	step->flow = FLOW_JUMP_INDIRECT;
 	step->reach = REACH_INSIDE;
@@ -154,9 +154,9 @@ void arm_apply_kind(struct decoder *decoder, unsigned kind, uint32_t word, uint3
 
 void arm_apply_condition(struct decoder *decoder, unsigned condition, struct step *step)
 {
-	/* A switch's bound outlives only the `bhi` to its default case. */
-	if (step->flow != FLOW_NEXT && condition != CONDITION_HIGHER)
-		decoder->compared = 0;
+	/* A switch checks its index with `cmp`, and a `bhi` to the default case. */
+	if (step->flow != FLOW_NEXT)
+		decoder->bound = condition == CONDITION_HIGHER ? decoder->compared : 0;
 	if (condition >= CONDITION_ALWAYS)
 		return;
 	step->falls_through = step->flow != FLOW_NEXT && step->flow != FLOW_CALL;

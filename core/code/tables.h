@@ -1,0 +1,61 @@
+/* What a kernel or a module records about its own code. For core/code alone. */
+#ifndef CORE_CODE_TABLES_H
+#define CORE_CODE_TABLES_H
+
+#include "core/arch/decode.h"
+#include "core/code/code.h"
+
+enum {
+	PATCH_BUCKETS = 8191
+};
+
+/* Calls and jumps to these are rewritten before any probe exists. */
+enum stub {
+	STUB_FENTRY,
+	STUB_ARM_MCOUNT,
+	STUB_MCOUNT,
+	STUB_RETURN_THUNK,
+	STUB_NONE,
+};
+
+/* Kept small: a kernel has tens of thousands. */
+struct patch {
+	uint32_t place;     /* the address's low half */
+	int32_t distance;   /* from there to where control or the replacement is */
+	unsigned next : 21; /* in its bucket, from 1 */
+	unsigned kind : 3;
+	unsigned length : 8;
+};
+
+struct kernel_tables {
+	uint64_t stubs[STUB_NONE];
+	bool refuses_short_jumps; /* riscv before 6.6 cannot simulate compressed ones */
+
+	struct patch *patches;
+	uint32_t patch_count;
+	uint32_t buckets[PATCH_BUCKETS];
+
+	struct barriers *barriers;
+};
+
+/* Read on first use. NULL on failure. */
+struct kernel_tables *tables_of(struct code *code);
+enum stub stub_at(const struct code *code, uint64_t address);
+/* Marks the steps that the kernel patches, and gives jump labels their targets. */
+void apply_patches(const struct code *code, const struct decoder *fresh, struct outline *outline);
+
+/* A symbol's address, or 0. */
+uint64_t landmark(const struct code *code, const char *name);
+/* A table: a module's section, or what lies between two of a kernel's symbols. May be empty. */
+struct range find_table(const struct code *code, const char *section, const char *start,
+                        const char *end);
+
+/* Whether the function starts with a call or a pad that ftrace patches. */
+bool has_ftrace_site(struct code *code, const struct symbol *function);
+
+static inline struct step *step_to_change(struct outline *outline, uint64_t address)
+{
+	return (struct step *)outline_step(outline, address);
+}
+
+#endif
