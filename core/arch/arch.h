@@ -4,6 +4,7 @@
 
 #include "core/base/base.h"
 
+struct convention;
 struct decoder;
 struct step;
 struct patch_table;
@@ -21,6 +22,7 @@ struct arch {
 	const char (*registers)[7]; /* fetches by DWARF number; empty where there is none */
 	uint8_t register_count;
 	uint8_t first_float_register;
+	const struct convention *convention;
 
 	/* The rest needs CONFIG_DECODE. */
 	uint8_t pad_size;    /* of the nops that start a kernel function which ftrace can trace */

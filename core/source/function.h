@@ -70,6 +70,10 @@ struct function {
 	bool is_conventional;  /* takes and returns values as the ABI says: not a clone or the like
 	                        */
 	bool is_variadic;
+	bool is_cplusplus;
+	uint64_t unit; /* equal for functions that see the same globals */
+	/* As the source's, for this function alone. Its result then has no type either. */
+	const char *lacks_variables;
 
 	/*
 	 * function_load() fills these. The symbol may start before the first scope, by an entry

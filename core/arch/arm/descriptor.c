@@ -1,5 +1,6 @@
 #include <elf.h>
 
+#include "core/arch/convention.h"
 #include "core/arch/decode.h"
 
 static const char registers[][7] = {
@@ -26,6 +27,7 @@ const struct arch arch_arm = {
         .registers = registers,
         .register_count = COUNT_OF(registers),
         .first_float_register = 16,
+        .convention = &arm_convention,
         .decode = CONFIG_DECODE ? arm_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
 };

@@ -1,5 +1,6 @@
 #include <elf.h>
 
+#include "core/arch/convention.h"
 #include "core/arch/decode.h"
 
 static const char registers[][7] = {
@@ -27,6 +28,7 @@ const struct arch arch_arm64 = {
         .first_float_register = 64,
         .pad_size = 8,
         .pad_patched = 4,
+        .convention = &arm64_convention,
         .decode = CONFIG_DECODE ? arm64_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
 };

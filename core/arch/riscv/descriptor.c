@@ -1,5 +1,6 @@
 #include <elf.h>
 
+#include "core/arch/convention.h"
 #include "core/arch/decode.h"
 
 static const char registers[][7] = {
@@ -20,7 +21,7 @@ static const struct patch_table patch_tables[] = {
 		.name = "riscv" #bits, .machine = EM_RISCV, .word_size = (bits) / 8,              \
 		.stack_pointer = 2, .pc = "epc", .registers = registers,                          \
 		.register_count = COUNT_OF(registers), .first_float_register = 32, .pad_size = 8, \
-		.decode = CONFIG_DECODE ? riscv_decode : NULL,                                    \
+		.convention = &riscv_convention, .decode = CONFIG_DECODE ? riscv_decode : NULL,   \
 		.patch_tables = CONFIG_DECODE ? patch_tables : NULL,                              \
 	}
 

@@ -1,5 +1,6 @@
 #include <elf.h>
 
+#include "core/arch/convention.h"
 #include "core/arch/decode.h"
 
 static const char registers_64[][7] = {
@@ -32,6 +33,7 @@ const struct arch arch_x86_64 = {
         .registers = registers_64,
         .register_count = COUNT_OF(registers_64),
         .first_float_register = 17,
+        .convention = &x86_64_convention,
         .decode = CONFIG_DECODE ? x86_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
 };
@@ -47,6 +49,7 @@ const struct arch arch_i386 = {
         .registers = registers_32,
         .register_count = COUNT_OF(registers_32),
         .first_float_register = 11,
+        .convention = &i386_convention,
         .decode = CONFIG_DECODE ? x86_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
 };

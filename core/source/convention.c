@@ -1,0 +1,232 @@
+#include "core/source/convention.h"
+
+#include "core/arch/convention.h"
+#include "core/source/source.h"
+
+enum {
+	/* Past this many elements an array is too large for any rule to look inside it. */
+	MAX_ELEMENTS = 17,
+	MAX_VISITS = 4096,
+};
+
+/* Finding a type's shape. */
+struct survey {
+	struct source *source;
+	struct shape shape;
+	unsigned visits;
+	bool has_oddity; /* a bitfield or an empty array: compilers differ on these beside floats */
+	bool is_unsure;  /* packed, over-aligned, or of a kind that has rules of its own */
+};
+
+static void add_scalar(struct survey *survey, const struct type *type, struct scalar scalar)
+{
+	struct shape *shape = &survey->shape;
+
+	/* Half, quad and complex floats, and integers of odd sizes, have rules of their own. */
+	if (!scalar.size || scalar.size > 16 ||
+	    (scalar.is_float && scalar.size != 4 && scalar.size != 8 &&
+	     !same(type->name, "long double"))) {
+		survey->is_unsure = true;
+		return;
+	}
+	shape->has_pointer |= type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE;
+	if (scalar.is_float) {
+		shape->float_count++;
+		if (scalar.size > shape->largest_float)
+			shape->largest_float = scalar.size;
+	} else if (scalar.offset < 16) {
+		shape->integer_bytes |= ((1U << scalar.size) - 1) << scalar.offset;
+	}
+	bool is_uniform = !shape->scalar_count || shape->float_size == scalar.size;
+
+	shape->float_size = scalar.is_float && is_uniform ? scalar.size : 0;
+	if (shape->scalar_count < COUNT_OF(shape->first))
+		shape->first[shape->scalar_count] = scalar;
+	shape->scalar_count++;
+}
+
+static bool survey_type(struct survey *survey, type_id id, uint64_t offset, unsigned depth,
+                        struct type *type);
+
+/* Debug information does not say "packed", so a layout that is not the natural one gives it away.
+ */
+static bool survey_record(struct survey *survey, struct type *record, uint64_t offset,
+                          unsigned depth, uint32_t *alignment)
+{
+	struct members members = {0};
+	struct type type;
+	uint64_t end = 0;
+	bool succeeded = type_members(survey->source, record, &members);
+
+	survey->shape.has_union |= record->kind == TYPE_UNION;
+	for_each (member, &members) {
+		uint64_t start = member->bit_offset / 8;
+		uint64_t unit = start;
+
+		if (member->bit_size) {
+			succeeded = succeeded && type_resolve(survey->source, member->type, &type);
+			unit = succeeded ? start & ~(type.size - 1) : 0;
+		}
+		succeeded =
+		        succeeded && survey_type(survey, member->type, offset + unit, depth, &type);
+		if (!succeeded)
+			break;
+		uint64_t member_end = start + type.size;
+
+		if (member->bit_size) {
+			member_end = (member->bit_offset + member->bit_size + 7) / 8;
+			survey->has_oddity = true;
+			survey->is_unsure |= member_end > unit + type.size;
+		} else if (record->kind != TYPE_UNION) {
+			survey->is_unsure |= start & (type.alignment - 1) || start >= end + 8;
+		}
+		if (member_end > end)
+			end = member_end;
+		if (type.alignment > *alignment)
+			*alignment = type.alignment;
+	}
+	survey->is_unsure |= record->size != align_up(end, *alignment);
+	vector_free(&members);
+	return succeeded;
+}
+
+/* Gives the type too, with its natural alignment. */
+static bool survey_type(struct survey *survey, type_id id, uint64_t offset, unsigned depth,
+                        struct type *type)
+{
+	uint32_t alignment = 1;
+	struct type element;
+
+	if (!type_resolve(survey->source, id, type))
+		return false;
+	if (++depth > TYPE_MAX_DEPTH || ++survey->visits > MAX_VISITS || type->is_declaration ||
+	    type->kind == TYPE_OTHER) {
+		survey->is_unsure = true;
+	} else if (type_is_record(type)) {
+		if (!survey_record(survey, type, offset, depth, &alignment))
+			return false;
+	} else if (type->kind == TYPE_ARRAY) {
+		struct shape before = survey->shape;
+
+		for (unsigned index = 0; !index || (index < type->length && index < MAX_ELEMENTS);
+		     index++, offset += element.size)
+			if (!survey_type(survey, type->target, offset, depth, &element))
+				return false;
+		alignment = element.alignment;
+		if (!type->length) {
+			survey->shape = before;
+			survey->has_oddity = true;
+		}
+	} else {
+		add_scalar(survey, type,
+		           (struct scalar){offset, type->size, type->kind == TYPE_FLOAT});
+		alignment = (uint32_t)type->size;
+	}
+	survey->is_unsure |= type->alignment && type->alignment != alignment;
+	type->alignment = alignment;
+	return true;
+}
+
+static bool place(struct function *function, struct passing *passing, type_id id)
+{
+	struct survey survey = {.source = function->source};
+	struct type type;
+
+	passing->piece_count = 0;
+	if (!type_resolve(function->source, id, &type))
+		return false;
+	if (type.kind == TYPE_VOID && passing->is_result)
+		return true;
+	if (!survey_type(&survey, id, 0, 0, &type))
+		return false;
+	passing->shape = survey.shape;
+	passing->shape.size = type.size;
+	passing->shape.alignment = type.alignment;
+	passing->shape.is_record = type_is_record(&type);
+
+	/* A C++ class that cannot be copied bytewise goes by reference, and nothing says which do.
+	 */
+	passing->is_lost |= survey.is_unsure || type.kind == TYPE_ARRAY ||
+	                    (survey.has_oddity && survey.shape.float_count) ||
+	                    (passing->shape.is_record && function->is_cplusplus);
+	if (!passing->is_lost && type.size)
+		passing->arch->convention->place(passing);
+	return true;
+}
+
+static bool place_result(struct function *function, struct passing *passing)
+{
+	const struct image *image = function->source->image;
+	const struct convention *convention = image->arch->convention;
+
+	*passing = (struct passing){
+	        .arena = &function->arena,
+	        .arch = image->arch,
+	        .abi_flags = image->abi_flags,
+	        .big_endian = image->big_endian,
+	        .is_variadic = function->is_variadic,
+	        .is_result = true,
+	        .registers = convention->results,
+	        .register_count = COUNT_OF(convention->results),
+	        .is_lost = !function->is_conventional,
+	};
+	return place(function, passing, function->scopes.items->result);
+}
+
+static struct location location_of(struct passing *passing)
+{
+	size_t count = passing->piece_count;
+
+	if (passing->is_lost || !count)
+		return location_lost(passing->arena,
+		                     passing->is_lost ? LOSS_UNVOUCHED : LOSS_OPTIMIZED_OUT);
+	if (count == 1)
+		passing->pieces->bits = 0;
+	return (struct location){
+	        arena_copy(passing->arena, passing->pieces, count * sizeof(struct piece)), count};
+}
+
+bool convention_parameter(struct function *function, size_t index, struct location *location)
+{
+	const struct convention *convention = function->source->image->arch->convention;
+	const struct variable *parameters = function->scopes.items->variables.items;
+	struct passing passing;
+
+	if (!place_result(function, &passing))
+		return false;
+	passing.is_result = false;
+	passing.registers = convention->arguments;
+	passing.register_count = convention->argument_count;
+	passing.next_register = passing.pieces->in_memory && convention->passes_result_address;
+	if (!convention->passes_result_address)
+		passing.is_lost = !function->is_conventional;
+	passing.next_float = 0;
+	passing.next_stack = 0;
+	for (size_t each = 0; each <= index; each++)
+		if (!place(function, &passing, parameters[each].type))
+			return false;
+	*location = location_of(&passing);
+	return true;
+}
+
+bool convention_result(struct function *function, struct location *location)
+{
+	const struct arch *arch = function->source->image->arch;
+	struct passing passing;
+	struct piece *first = passing.pieces;
+
+	if (!place_result(function, &passing))
+		return false;
+	if (first->in_memory && arch->convention->returns_result_address)
+		first->expr =
+		        expr_leaf(passing.arena, EXPR_REGISTER, convention_result_register(arch));
+	else if (first->in_memory)
+		*first = (struct piece){.loss = LOSS_ENTRY_VALUE};
+	*location = location_of(&passing);
+	return true;
+}
+
+unsigned convention_result_register(const struct arch *arch)
+{
+	return arch->convention->results[0];
+}
