@@ -23,7 +23,7 @@ struct marker_arguments {
 
 /*
  * Appends one item for each argument. An operand that is not understood has a lost location; only
- * text that is no list of operands at all is a failure.
+ * text of an absurd length is a failure.
  */
 bool marker_arguments(struct image *image, const struct marker *marker, struct arena *arena,
                       struct marker_arguments *arguments);
