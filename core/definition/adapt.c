@@ -63,6 +63,7 @@ static bool adapt_site(const struct event *event, struct definition *site, uint3
 	    (site->offset || !site->symbol))
 		return lacks("a return probe by address", "4.12", event,
 		             "probe a caller whose name is unique");
+	site->is_bare = site->is_return && !(can & CAN_RETURN_AT_OFFSET);
 	for_each (field, &site->fields)
 		if (!adapt_field(event, site, field, can))
 			return false;

@@ -44,6 +44,7 @@ struct definition {
 	uint64_t offset;
 	uint64_t semaphore;  /* a file offset, or 0 */
 	bool is_return;      /* a kretprobe or uretprobe */
+	bool is_bare;        /* SYMBOL rather than SYMBOL+0, for the oldest kretprobes */
 	uint16_t max_active; /* a kretprobe's calls in flight; 0 for the kernel's default */
 	struct fields fields;
 };

@@ -33,7 +33,9 @@ static bool place_print(struct text *text, const struct definition *site)
 	}
 	if (site->module)
 		text_add(text, "%s:", site->module);
-	text_add(text, "%s+%" PRIu64, site->symbol, site->offset);
+	text_add(text, "%s", site->symbol);
+	if (site->offset || !site->is_bare)
+		text_add(text, "+%" PRIu64, site->offset);
 	return is_one_word(site->symbol, "/:+%") &&
 	       (!site->module || is_one_word(site->module, "/:+%"));
 }
