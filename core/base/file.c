@@ -38,7 +38,7 @@ bool file_open(struct file *file, const char *path)
 bool file_read(const struct file *file, uint64_t offset, void *buffer, size_t size)
 {
 	for (size_t done = 0; done < size;) {
-		ssize_t length = offset > INT64_MAX - size
+		ssize_t length = offset > (uint64_t)INT64_MAX - size
 		                         ? 0
 		                         : pread(file->descriptor, (char *)buffer + done,
 		                                 size - done, (off_t)(offset + done));
