@@ -4,7 +4,8 @@ bool function_load(struct source *source, uint64_t id, struct function *function
 {
 	struct image *image = source->image;
 
-	*function = (struct function){.source = source, .id = id};
+	*function = (struct function){
+	        .source = source, .id = id, .lacks_variables = source->lacks_variables};
 	if (!source->ops->load(source, id, function))
 		return false;
 	if (!function->symbol.name &&
@@ -19,13 +20,18 @@ bool function_load(struct source *source, uint64_t id, struct function *function
 bool function_load_at(struct source *source, uint64_t address, struct function *function)
 {
 	struct function_ids ids = {0};
+	struct symbol symbol;
 
 	*function = (struct function){0};
-	bool succeeded =
-	        source->ops->search_address(source, address, &ids) &&
-	        (ids.count || fail("%s has no function at %#" PRIx64, source->path, address)) &&
-	        function_load(source, ids.items[0], function);
+	bool succeeded = source->ops->search_address(source, address, &ids);
 
+	if (succeeded && ids.count)
+		succeeded = function_load(source, ids.items[0], function);
+	else if (succeeded && source->image->ops->symbol_at(source->image, address, &symbol) &&
+	         symbol.is_function)
+		function_from_symbol(source, &symbol, function);
+	else if (succeeded)
+		succeeded = fail("%s has no function at %#" PRIx64, source->path, address);
 	vector_free(&ids);
 	return succeeded;
 }

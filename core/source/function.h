@@ -85,8 +85,11 @@ struct function {
 
 /* Release the function afterwards, also after a failure. */
 bool function_load(struct source *source, uint64_t id, struct function *function);
-/* The same by address. It is a failure if no function is there. */
+/* The same by address, falling back on the symbol there. It is a failure if there is none. */
 bool function_load_at(struct source *source, uint64_t address, struct function *function);
+/* A function that the source does not describe: one scope, no rows and no variables. */
+void function_from_symbol(struct source *source, const struct symbol *symbol,
+                          struct function *function);
 void function_release(struct function *function);
 
 /* Whether the compiler made the symbol from a function: NAME.isra.0, NAME.cold and the like. */
@@ -112,6 +115,20 @@ bool name_matches(const char *pattern, const char *name);
 const struct row *function_row_at(const struct function *function, uint64_t address);
 /* A file's name for showing: relative to the compiler's directory where it lies under it. */
 const char *function_file_name(const struct function *function, const char *file);
+
+/* The first address past the entry pad. */
+uint64_t function_pad_end(struct function *function);
+/* Whether nothing but the entry pad has run when control reaches the address. */
+bool function_is_entry(struct function *function, uint64_t address);
+/* The first address at which parameters that live on the stack are sure to be there. */
+uint64_t function_prologue_end(struct function *function);
+/*
+ * The function or inlined copy whose source a row belongs to. That can differ from the scope at its
+ * address, since statements need no instruction. NULL if the row's function is not here; where it
+ * is here several times and the copy cannot be told, *is_certain is false.
+ */
+const struct scope *row_owner(const struct function *function, const struct row *row,
+                              bool *is_certain);
 
 /* Where a variable is at a moment. Expressions live in the function's arena. */
 bool function_locate(struct function *function, const struct variable *variable, struct moment at,

@@ -14,6 +14,16 @@ const char *loss_text(enum loss loss)
 	        [LOSS_NOT_STORED] = "is not yet stored in its stack slot",
 	        [LOSS_UNVOUCHED] = "may not be where the calling convention puts it",
 	        [LOSS_PER_CPU] = "is per-CPU, which the kernel cannot fetch",
+	        [LOSS_FREED] = "is init data, which was freed after start-up",
+	        [LOSS_NOT_IN_SCOPE] = "does not exist",
+	        [LOSS_NOT_IN_MEMORY] = "is not in memory, where that type must be read",
+	        [LOSS_TOO_WIDE] = "is wider than 64 bits, and needs a cast such as :x64[2]",
+	        [LOSS_TOO_MANY] = "has too many members to record unasked",
+	        [LOSS_TAIL_CALL] = "is left to a tail call",
+	        [LOSS_VOID] = "is void",
+	        [LOSS_NO_SYMBOL] = "has no unique symbol that the kernel could find it by",
+	        [LOSS_NARROW_POINTER] =
+	                "is behind a 32-bit pointer, which a 64-bit kernel misreads",
 	};
 
 	return texts[loss != LOSS_NONE && loss < COUNT_OF(texts) ? loss : LOSS_UNSUPPORTED];

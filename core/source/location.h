@@ -30,6 +30,15 @@ enum loss {
 	LOSS_NOT_STORED,  /* its stack slot is not written yet */
 	LOSS_UNVOUCHED,   /* the calling convention cannot be relied on for it */
 	LOSS_PER_CPU,
+	LOSS_FREED,
+	LOSS_NOT_IN_SCOPE,
+	LOSS_NOT_IN_MEMORY,
+	LOSS_TOO_WIDE,
+	LOSS_TOO_MANY,
+	LOSS_TAIL_CALL,
+	LOSS_VOID,
+	LOSS_NARROW_POINTER,
+	LOSS_NO_SYMBOL,
 };
 
 /* Completes "NAME ...". */

@@ -1,0 +1,69 @@
+#include "core/source/listing.h"
+
+#include "core/base/file.h"
+
+/* The build's directories are unknown here, so each tail of the path is tried, longest first. */
+static const char *find_under(const char *directory, const char *file, bool needs_directory)
+{
+	for (const char *tail = file; tail; tail = strchr(tail, '/')) {
+		tail += strspn(tail, "/");
+		const char *path = format("%s/%s", directory, tail);
+
+		if ((!needs_directory || strchr(tail, '/') || tail == file) &&
+		    is_regular_file(path))
+			return path;
+	}
+	return NULL;
+}
+
+bool source_file_read(struct source *source, const struct target_request *target, const char *file,
+                      struct text *text)
+{
+	const char *directory = target->source_directory;
+	const char *path = directory ? find_under(directory, file, false) : NULL;
+	const char *rooted = target->symfs ? format("%s/%s", target->symfs, file) : file;
+
+	if (!path && source->ops->source_text && source->ops->source_text(source, file, text))
+		return true;
+	if (!path && is_regular_file(rooted))
+		path = rooted;
+	if (!path && is_regular_file(file))
+		path = format("%s%s", *file == '/' ? "" : "./", file);
+	/* A bare name that happens to match, such as main.c, would show some other file. */
+	if (!path)
+		path = find_under(".", file, true);
+	if (path)
+		return read_text(same(path, "-") ? "./-" : path, text);
+	return fail(
+	        "cannot find the source: looked for %s, and under %s; give its directory with -s",
+	        rooted, directory ? directory : "the current directory");
+}
+
+bool listing_load(struct listing *listing, struct source *source,
+                  const struct target_request *target, const char *file)
+{
+	if (same(listing->file, file) && listing->lines.count)
+		return true;
+	listing_free(listing);
+	listing->file = file;
+	if (!source_file_read(source, target, file, &listing->text))
+		return false;
+	char *cursor = listing->text.items;
+
+	if (cursor && after_prefix(cursor, "\xef\xbb\xbf"))
+		cursor += 3;
+	for (const char *line; (line = next_line(&cursor));)
+		strings_add(&listing->lines, line);
+	return true;
+}
+
+const char *listing_line(const struct listing *listing, uint32_t line)
+{
+	return line && line <= listing->lines.count ? listing->lines.items[line - 1] : NULL;
+}
+
+void listing_free(struct listing *listing)
+{
+	vector_free(&listing->text);
+	vector_free(&listing->lines);
+}

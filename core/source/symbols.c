@@ -1,0 +1,41 @@
+/* The debug source of last resort: a function is a symbol, with no lines and no variables. */
+#include "core/source/source.h"
+
+void function_from_symbol(struct source *source, const struct symbol *symbol,
+                          struct function *function)
+{
+	*function = (struct function){.source = source, .id = symbol->address, .symbol = *symbol};
+	struct scope *own = vector_add(&function->scopes);
+
+	function->lacks_variables =
+	        source->lacks_variables ? source->lacks_variables
+	        : source->part
+	                ? "it is not in the part that was packed; pack it too"
+	                : "it has no debug information: it is assembler, or was built without -g";
+	own->name = symbol->name;
+	own->entry.address = symbol->address;
+	*vector_add(&own->ranges) = (struct range){symbol->address, symbol->address + symbol->size};
+}
+
+/* Callers turn to the image's symbols for whatever a source does not describe: here, everything. */
+static bool search(struct source *source, const struct query *query, struct function_ids *found)
+{
+	(void)source, (void)query, (void)found;
+	return true;
+}
+
+static bool search_address(struct source *source, uint64_t address, struct function_ids *found)
+{
+	(void)source, (void)address, (void)found;
+	return true;
+}
+
+struct source *symbol_source_open(struct image *image, const char *lack)
+{
+	static const struct source_ops ops = {.search = search, .search_address = search_address};
+	struct source *source = allocate(sizeof(*source));
+
+	*source = (struct source){&ops, image, image->path, .lacks_lines = lack,
+	                          .lacks_variables = lack};
+	return source;
+}
