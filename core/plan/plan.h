@@ -17,7 +17,7 @@ struct plan_options {
 	                */
 	bool is_finished; /* trace will finish the values, so notes on how to read them are dropped
 	                   */
-	bool as_perf;     /* spell places as perf does */
+	bool as_perf;     /* name $retval as perf does */
 };
 
 /* Resolves every spec, sharing one pass over the debug information, and appends the events. */
