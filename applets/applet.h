@@ -73,6 +73,7 @@ int wrong_call(const struct call *call);
 
 /* Flags that several applets share. */
 extern const struct flag add_flag, force_flag, dry_run_flag, json_flag, cache_flag, max_probes_flag,
-        no_inlines_flag;
+        no_inlines_flag, definition_flag, bootconfig_flag, externs_flag, range_flag, filter_flag,
+        no_demangle_flag;
 
 #endif

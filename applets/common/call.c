@@ -35,6 +35,16 @@ const struct flag cache_flag = FLAG_IF(CONFIG_CACHE, 0, "cache", NULL, "use the 
 const struct flag max_probes_flag = {0, "max-probes", "N", "allow N sites for one SPEC (128)"};
 const struct flag no_inlines_flag = {0, "no-inlines", NULL, "leave out inlined copies"};
 
+const struct flag definition_flag = {'D', "definition", NULL,
+                                     "print the definitions, and add nothing"};
+const struct flag bootconfig_flag =
+        FLAG_IF(CONFIG_BOOT, 0, "bootconfig", NULL, "print the definitions as a bootconfig block");
+const struct flag externs_flag = {0, "externs", NULL, "show globals too"};
+const struct flag range_flag = {0, "range", NULL, "show the offsets where each can be read"};
+const struct flag filter_flag = {0, "filter", "FILTER", "show only the names that match"};
+const struct flag no_demangle_flag = {0, "no-demangle", NULL,
+                                      "show C++ functions by their symbols"};
+
 struct flags {
 	VECTOR_OF(const struct flag *);
 };
