@@ -65,8 +65,9 @@ struct elf {
 struct elf *elf_open(const char *path);
 /* Optional: a file that is left open lives until exit. Its build-id always does. */
 void elf_close(struct elf *elf);
-/* Records that `what` is damaged, and gives false. */
-bool elf_damaged(const struct elf *elf, const char *what);
+/* Records that `what` is damaged. Like fail(), it is false. */
+#define elf_damaged(elf, what) (record_elf_damage(elf, what), failed())
+void record_elf_damage(const struct elf *elf, const char *what);
 
 /* The first section of that name that has contents, or NULL. Records no failure. */
 struct section *elf_section(struct elf *elf, const char *name);

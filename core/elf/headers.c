@@ -47,9 +47,9 @@ void elf_convert(const struct elf *elf, Elf_Type type, void *records, size_t siz
 	              : elf32_xlatetom)(&data, &data, elf->big_endian ? ELFDATA2MSB : ELFDATA2LSB);
 }
 
-bool elf_damaged(const struct elf *elf, const char *what)
+void record_elf_damage(const struct elf *elf, const char *what)
 {
-	return fail("%s is damaged (%s); copy or build it again", elf->path, what);
+	record_failure("%s is damaged (%s); copy or build it again", elf->path, what);
 }
 
 static bool lies_in_file(const struct elf *elf, uint64_t offset, uint64_t size)

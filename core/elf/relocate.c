@@ -157,7 +157,7 @@ static bool walk_next(struct relocations *relocations, struct walk *walk)
 
 static uint64_t target_of(const struct elf *elf, const Elf64_Rela *relocation)
 {
-	size_t symbol = ELF64_R_SYM(relocation->r_info);
+	uint64_t symbol = ELF64_R_SYM(relocation->r_info);
 
 	return (uint64_t)relocation->r_addend +
 	       (symbol < elf->symbol_values.count ? elf->symbol_values.items[symbol] : 0);

@@ -47,11 +47,15 @@ static void find_files(struct text *folder, const char *name, int depth, struct 
 	closedir(entries);
 }
 
-/* The release of the kernel that -k names, or else of the running one. NULL if not known. */
-static const char *kernel_release(const char *kernel)
+/* The folder under /lib/modules: "" for any, in a sysroot; NULL if the kernel does not say. */
+static const char *kernel_release(const struct target_request *request)
 {
-	if (!kernel)
+	const char *kernel = named_kernel(request);
+
+	if (request->is_live || !(kernel || request->symfs))
 		return running_release();
+	if (!kernel)
+		return "";
 
 	struct elf *elf = elf_open(kernel);
 	struct image *image = elf ? elf_image_open(elf, NULL, IMAGE_KERNEL) : NULL;
@@ -68,7 +72,7 @@ static void list_files(const struct target_request *request, const char *name,
                        struct strings *found)
 {
 	const char *kernel = named_kernel(request), *root = symfs_root(request);
-	const char *release = request->is_live ? running_release() : kernel_release(kernel);
+	const char *release = kernel_release(request);
 	struct text folder = {0};
 
 	if (kernel) {

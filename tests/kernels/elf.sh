@@ -12,8 +12,7 @@ for arch in $ARCHES; do
 	test_case "$arch: the functions are readelf's, and each is found by name and by address"
 	readelf -sW "$vmlinux" | awk '$4 == "FUNC" && $7 != "ABS" && $8 !~ /^__(pfx|cfi)_/ {
 		sub(/^0*/, "", $2); print $8, $2 }' | sort -u >truth
-	"$show" "$vmlinux" functions >functions
-	cut -d' ' -f1,2 functions | sort -u >ours
+	"$show" "$vmlinux" functions | cut -d' ' -f1,2 | sort -u >ours
 	expect test "$(wc -l <truth)" -gt 40000
 	# Code that the kernel only copies elsewhere is kept in data sections.
 	expect test "$(comm -13 ours truth | wc -l)" -lt 40
