@@ -26,7 +26,7 @@ qemu-arm-static "$perf_root/usr/lib/ld-linux-armhf.so.3" --list \
 section 'arm guest'
 in_guest 1024 'perf probe -k /debug/vmlinux -D' -r overlay >perf.costs
 for memory in 1024 64; do
-	in_guest $memory 'probebox add -k /debug/vmlinux -D' >ours.costs
+	in_guest "$memory" 'probebox add -k /debug/vmlinux -D' >ours.costs
 	cp perf.costs theirs.costs
-	row "add: a name, in $memory MB" "$([ $memory = 64 ] || echo 10)"
+	row "add: a name, in $memory MB" "$([ "$memory" = 64 ] || echo 10)"
 done
