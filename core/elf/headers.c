@@ -30,8 +30,7 @@ union compression_header {
 	Elf64_Chdr wide;
 };
 
-#define RECORD_SIZE(elf, record) \
-	((elf)->is_wide ? sizeof((record)->wide) : sizeof((record)->narrow))
+#define RECORD_SIZE(elf, record) (is_wide(elf) ? sizeof((record)->wide) : sizeof((record)->narrow))
 /* Reads record `number` of the table at `offset`. */
 #define read_header(elf, type, offset, number, record)                               \
 	read_record(elf, type, (offset) + (number)*RECORD_SIZE(elf, record), record, \
@@ -43,7 +42,7 @@ void elf_convert(const struct elf *elf, Elf_Type type, void *records, size_t siz
 
 	/* Older releases of libelf convert nothing until they are told the version. */
 	elf_version(EV_CURRENT);
-	(elf->is_wide ? elf64_xlatetom
+	(is_wide(elf) ? elf64_xlatetom
 	              : elf32_xlatetom)(&data, &data, elf->big_endian ? ELFDATA2MSB : ELFDATA2LSB);
 }
 
@@ -154,7 +153,7 @@ static bool fill_section(struct section *section, const union section_header *he
 	section->has_contents =
 	        section->size && section->type != SHT_NOBITS && section->type != SHT_NULL;
 
-	if (!elf->is_relocatable) {
+	if (!CONFIG_MODULES || !elf->is_relocatable) {
 		section->address = RECORD_FIELD(elf, header, sh_addr);
 	} else if (section->is_allocated) {
 		if (section->size > MAX_RELOCATABLE_SIZE ||

@@ -13,9 +13,15 @@ enum {
 	COMPRESSION_ZSTD,
 };
 
+/* A build for arm alone needs no code for 64-bit files. */
+static inline bool is_wide(const struct elf *elf)
+{
+	return (CONFIG_ARCH_ARM64 || CONFIG_ARCH_RISCV || CONFIG_ARCH_X86) && elf->is_wide;
+}
+
 /* A member of a union of the `narrow` (32-bit) and `wide` forms of a record. */
 #define RECORD_FIELD(elf, record, member) \
-	((elf)->is_wide ? (record)->wide.member : (record)->narrow.member)
+	(is_wide(elf) ? (record)->wide.member : (record)->narrow.member)
 
 /* Turns whole records to the host's byte order, in place. */
 void elf_convert(const struct elf *elf, Elf_Type type, void *records, size_t size);

@@ -40,7 +40,7 @@ void relocations_attach(struct elf *elf)
 		bool is_table = section->type == SHT_REL || section->type == SHT_RELA;
 
 		if (!elf->is_relocatable) {
-			if (dynamic && dynamic->type == SHT_RELA && elf->is_wide &&
+			if (dynamic && dynamic->type == SHT_RELA && is_wide(elf) &&
 			    section->is_allocated && !section->is_code)
 				attach(section, dynamic);
 		} else if (is_table && section->info < elf->sections.count) {

@@ -8,7 +8,7 @@ enum {
 
 static size_t record_size(const struct section *table)
 {
-	size_t word = table->elf->arch->word_size;
+	size_t word = is_wide(table->elf) ? 8 : 4;
 
 	switch (table->type) {
 	case SHT_SYMTAB:
@@ -102,12 +102,12 @@ bool window_symbol(struct window *window, uint64_t number, Elf64_Sym *symbol)
 
 	if (!record)
 		return false;
-	if (elf->is_wide)
+	if (is_wide(elf))
 		*symbol = *(const Elf64_Sym *)record;
 	else
 		*symbol = (Elf64_Sym){narrow->st_name,  narrow->st_info,  narrow->st_other,
 		                      narrow->st_shndx, narrow->st_value, narrow->st_size};
-	if (elf->is_relocatable && symbol->st_shndx < elf->sections.count)
+	if (CONFIG_MODULES && elf->is_relocatable && symbol->st_shndx < elf->sections.count)
 		symbol->st_value += elf->sections.items[symbol->st_shndx].address;
 	return true;
 }
@@ -121,14 +121,14 @@ bool window_relocation(struct window *window, uint64_t number, Elf64_Rela *reloc
 
 	if (!record)
 		return false;
-	if (elf->is_wide)
+	if (is_wide(elf))
 		*relocation = (Elf64_Rela){.r_offset = wide->r_offset, .r_info = wide->r_info};
 	else
 		*relocation = (Elf64_Rela){.r_offset = narrow->r_offset,
 		                           .r_info = ELF64_R_INFO(ELF32_R_SYM(narrow->r_info),
 		                                                  ELF32_R_TYPE(narrow->r_info))};
 	if (window->section->type == SHT_RELA)
-		relocation->r_addend = elf->is_wide ? wide->r_addend : narrow->r_addend;
+		relocation->r_addend = is_wide(elf) ? wide->r_addend : narrow->r_addend;
 	return true;
 }
 

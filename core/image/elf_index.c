@@ -76,7 +76,8 @@ static bool collect(struct symbol_table *table, uint32_t *stretches)
 		                              .number = number & LINK_MASK,
 		                              .key = record.st_name % STRETCH_SIZE,
 		                              .has_extent = symbol.size || symbol.is_function};
-		push(table, &stretches[record.st_name / STRETCH_SIZE], entry);
+		if (stretches)
+			push(table, &stretches[record.st_name / STRETCH_SIZE], entry);
 	}
 	return true;
 }
@@ -102,18 +103,11 @@ static void chain_by_name(struct symbol_table *table)
 		push(table, &table->chains[entry->key & table->chain_mask], entry);
 }
 
-static bool make_index(struct symbol_table *table)
+static bool hash_names(struct symbol_table *table)
 {
-	if (table->chains)
-		return true;
-
 	uint32_t stretch_count = (uint32_t)(table->names.section->size / STRETCH_SIZE) + 1;
 	uint32_t *stretches = allocate(stretch_count * sizeof(*stretches));
 
-	/* Room for every record costs nothing until it is written. */
-	table->entries.items =
-	        resize(table->entries.items, table->count, sizeof(struct table_entry));
-	table->entries.count = 0;
 	if (!collect(table, stretches))
 		return false;
 	for (uint32_t stretch = 0; stretch < stretch_count; stretch++)
@@ -123,6 +117,18 @@ static bool make_index(struct symbol_table *table)
 	table->chains = resize(NULL, table->chain_mask + 1, sizeof(*table->chains));
 	chain_by_name(table);
 	return true;
+}
+
+static bool make_index(struct symbol_table *table)
+{
+	if (table->entries.items)
+		return true;
+	/* Room for every record costs nothing until it is written. */
+	table->entries.items = resize(NULL, table->count, sizeof(struct table_entry));
+	if (HASHES_NAMES ? hash_names(table) : collect(table, NULL))
+		return true;
+	vector_free(&table->entries);
+	return false;
 }
 
 bool table_find_named(struct symbol_table *table, const char *name, struct candidates *found)
@@ -175,7 +181,8 @@ bool table_find_before(struct symbol_table *table, uint32_t *address, struct can
 	if (table->address_lookups <= SCANS_BEFORE_SORTING &&
 	    table->address_lookups++ == SCANS_BEFORE_SORTING) {
 		vector_sort(&table->entries, compare_starts);
-		chain_by_name(table);
+		if (HASHES_NAMES)
+			chain_by_name(table);
 	}
 
 	bool is_sorted = table->address_lookups > SCANS_BEFORE_SORTING;

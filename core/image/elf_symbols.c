@@ -31,9 +31,10 @@ static bool is_repeat(struct elf_image *self, const struct symbol_table *table,
 {
 	struct candidates candidates = {0};
 	struct symbol other;
+	uint32_t address = (uint32_t)symbol->address;
 	bool found = false;
 
-	if (table != self->tables && table_find_named(self->tables, symbol->name, &candidates))
+	if (table != self->tables && table_find_before(self->tables, &address, &candidates))
 		for_each (number, &candidates)
 			found = found || (table_read(self->tables, *number, true, &other) &&
 			                  other.address == symbol->address &&
@@ -47,7 +48,7 @@ static bool find_in(struct elf_image *self, struct symbol_table *table, const ch
 {
 	struct candidates candidates = {0};
 	struct text clone_pattern = {0};
-	bool tries_all = is_glob(pattern);
+	bool tries_all = !HASHES_NAMES || is_glob(pattern);
 	bool done = tries_all || table_find_named(table, pattern, &candidates);
 	size_t count = tries_all ? table->count : candidates.count;
 

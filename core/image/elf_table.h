@@ -5,6 +5,9 @@
 #include "core/elf/window.h"
 #include "core/image/image.h"
 
+/* Without debug information, a command asks for so few names that reading them all will do. */
+#define HASHES_NAMES (CONFIG_DWARF || CONFIG_BTF || CONFIG_DECODE)
+
 struct symbol_table {
 	struct elf *elf;
 	uint32_t count;
@@ -35,7 +38,7 @@ struct candidates {
 	VECTOR_OF(uint32_t);
 };
 
-/* Appends at least those whose name is the same up to the first '.' or '@'. */
+/* Appends at least those whose name is the same up to the first '.' or '@'. Needs HASHES_NAMES. */
 bool table_find_named(struct symbol_table *table, const char *name, struct candidates *found);
 /*
  * Appends those that start last at or before the address, and lowers the address to below them.

@@ -7,7 +7,6 @@
 struct opened {
 	struct target_request request;
 	struct source *source;
-	const char *failure;
 };
 
 const char *running_release(void)
@@ -172,17 +171,13 @@ struct source *target_open(const struct target_request *request)
 		VECTOR_OF(struct opened);
 	} targets;
 
-	for_each (target, &targets) {
-		if (!is_same_target(&target->request, request))
-			continue;
-		if (!target->source)
-			record_failure("%s", target->failure);
-		return target->source;
-	}
+	for_each (target, &targets)
+		if (is_same_target(&target->request, request))
+			return target->source;
 
 	struct source *source = open_new(request);
 
-	*vector_add(&targets) =
-	        (struct opened){*request, source, source ? NULL : format("%s", failure())};
+	if (source)
+		*vector_add(&targets) = (struct opened){*request, source};
 	return source;
 }
