@@ -257,7 +257,7 @@ static bool add_event(struct event *event)
 	return true;
 }
 
-static bool add_events(struct events *events)
+static bool add_events(struct events *events, bool is_last)
 {
 	sigset_t all, previous;
 	bool succeeded = true;
@@ -273,7 +273,8 @@ static bool add_events(struct events *events)
 	if (!succeeded)
 		probes_undo();
 	undo.is_unfinished = false;
-	sigprocmask(SIG_SETMASK, &previous, NULL);
+	if (!succeeded || !is_last)
+		sigprocmask(SIG_SETMASK, &previous, NULL);
 	return succeeded;
 }
 
@@ -289,11 +290,13 @@ bool probes_install(struct events *events, struct install_options options)
 	if (lock < 0)
 		return false;
 	/* Two adds that both found a name free would mix their sites in one event. */
-	bool succeeded = (flock(lock, LOCK_EX) == 0 || fail_errno("cannot lock tracefs")) &&
-	                 probes_read(&existing) && claim_names(events, &existing, options.rename) &&
-	                 events_adapt(events, &abilities) &&
-	                 claim_names(events, &existing, options.rename) && /* the numbered ones */
-	                 (options.dry_run || add_events(events));
+	bool succeeded =
+	        (flock(lock, LOCK_EX) == 0 || errno == ENOSYS /* no CONFIG_FILE_LOCKING */ ||
+	         fail_errno("cannot lock tracefs")) &&
+	        probes_read(&existing) && claim_names(events, &existing, options.rename) &&
+	        events_adapt(events, &abilities) &&
+	        claim_names(events, &existing, options.rename) && /* the numbered ones */
+	        (options.dry_run || add_events(events, options.is_last));
 
 	close(lock);
 	return succeeded;
