@@ -121,12 +121,14 @@ static void undo_unless_reported(void)
 
 static bool install(const struct call *call, struct events *events)
 {
-	struct install_options options = {call_has(call, &force_flag),
-	                                  call_has(call, &dry_run_flag)};
-	struct abilities abilities;
+	struct install_options options = {.rename = call_has(call, &force_flag),
+	                                  .dry_run = call_has(call, &dry_run_flag),
+	                                  .is_last = true};
+	struct abilities abilities = {CAN_ALL};
 
 	atexit(undo_unless_reported);
-	if (!probes_install(events, options) || !running_abilities(&abilities))
+	if ((has_kprobes(events) && !running_abilities(&abilities)) ||
+	    !probes_install(events, options))
 		return false;
 	if (call->as_perf)
 		report_as_perf(events);
@@ -135,7 +137,7 @@ static bool install(const struct call *call, struct events *events)
 
 	const struct event *last = vector_last(events);
 
-	if (has_kprobes(events) && !(abilities.can & CAN_BUFFER_KPROBES))
+	if (!(abilities.can & CAN_BUFFER_KPROBES))
 		note("this kernel's ftrace buffer drops kprobe hits; read them with: probebox "
 		     "trace -e %s:%s",
 		     last->group, last->name);

@@ -43,6 +43,9 @@ static struct {
 	struct {
 		VECTOR_OF(struct module_run);
 	} modules;
+	struct {
+		VECTOR_OF(uint32_t);
+	} data_names; /* their hashes, to tell when there is no need to read again */
 	uint64_t made_up_count;
 	bool is_loaded, is_swept, is_thumb;
 } table;
@@ -104,6 +107,21 @@ static void close_entries(size_t end, uint64_t address)
 	}
 }
 
+static uint32_t hash_stem(const char *name)
+{
+	return hash_bytes(name, strcspn(name, "."));
+}
+
+static bool may_be_data(const char *name)
+{
+	uint32_t wanted = hash_stem(name);
+
+	for_each (hash, &table.data_names)
+		if (*hash == wanted)
+			return true;
+	return false;
+}
+
 static void add_row(const struct row *row)
 {
 	bool is_kept =
@@ -113,6 +131,8 @@ static void add_row(const struct row *row)
 	/* The kernel's own come in order, so the others need not be kept to end a function. */
 	if (!row->module)
 		close_entries(table.entries.count, row->address);
+	if (!is_kept && !is_code(row->type))
+		*vector_add(&table.data_names) = hash_stem(row->name);
 	if (!is_kept && !(row->module && row->address))
 		return;
 	if (row->module &&
@@ -247,7 +267,8 @@ bool running_find(struct image *image, const char *pattern, bool with_data, stru
 		if (entry->name && name_fits(pattern, has_glob, table.names.items + entry->name) &&
 		    describe_entry(image, entry, &symbol) && (symbol.is_function || with_data))
 			*vector_add(found) = symbol;
-	return !with_data || is_bound || find_data(image, pattern, found);
+	return !with_data || !(has_glob || may_be_data(pattern)) ||
+	       find_data(image, pattern, found);
 }
 
 bool running_next_function(struct image *image, uint64_t *cursor, struct symbol *symbol)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/near.h"
+#include "core/image/lookup.h"
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
 
@@ -121,11 +122,11 @@ static bool check_symbol(struct definition *site)
 	if (site->module || own_count != 1)
 		return fail("several functions are named %s; give add the vmlinux or the module",
 		            site->symbol);
-	if (!image->ops->find(image, "_stext", false, &anchor))
+	if (!image->ops->find(image, KERNEL_ANCHOR, false, &anchor))
 		return false;
 	if (anchor.count) {
 		site->offset += own->address - anchor.items->address;
-		site->symbol = "_stext";
+		site->symbol = KERNEL_ANCHOR;
 	}
 	return true;
 }
@@ -207,7 +208,7 @@ static bool add_site(const struct event *event, struct definition *site)
 	int error = errno;
 	const char *reason = logged_reason(event, text_string(&log));
 
-	if (site->symbol && !same(site->symbol, "_stext") &&
+	if (site->symbol && !same(site->symbol, KERNEL_ANCHOR) &&
 	    (error == EINVAL || error == ENOENT || error == EADDRNOTAVAIL) && !check_symbol(site))
 		return fail("cannot add %s:%s: %s%s%s", event->group, event->name, failure(),
 		            reason ? "\n  " : "", reason ? reason : "");

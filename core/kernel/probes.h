@@ -34,8 +34,7 @@ bool probe_state(const struct event *event, struct probe_state *state);
 struct install_options {
 	bool rename;  /* a name in use gains _1, _2 and so on; otherwise it is refused */
 	bool dry_run; /* check all that can be checked, and write nothing */
-	bool is_last; /* after success signals stay blocked, so that the exit status tells the truth
-	               */
+	bool is_last; /* after success signals stay blocked, so that the exit status is true */
 };
 
 /*

@@ -58,9 +58,18 @@ static bool explain_denial(void)
 		return false;
 	if (geteuid() != 0)
 		return fail("%s; probe events need root", failure());
-	return fail("%s; if /sys/kernel/security/lockdown shows [confidentiality], boot with "
-	            "lockdown=integrity",
-	            failure());
+	struct text lockdown = {0};
+	int error = errno;
+	const char *cause = format("%s", failure());
+	/* Without securityfs to ask, lockdown is still what gives root an EPERM here. */
+	bool is_locked = read_text("/sys/kernel/security/lockdown", &lockdown)
+	                         ? strstr(text_finish(&lockdown), "[confidentiality]") != NULL
+	                         : error == EPERM;
+
+	errno = error;
+	return fail("%s; %s", cause,
+	            is_locked ? "the kernel is locked down: boot with lockdown=integrity"
+	                      : "a container or a security policy forbids it");
 }
 
 static bool open_root(void)
@@ -78,7 +87,7 @@ static bool mount_root(void)
 			return sys_is_mounted() && fail("this kernel has no tracefs; build it with "
 			                                "CONFIG_FTRACE and CONFIG_KPROBE_EVENTS");
 		return fail_errno("tracefs is not mounted, and mounting it failed") ||
-		       explain_denial();
+		       fail("%s; it needs root, outside any container", failure());
 	}
 	if (!try_root(USUAL_ROOT)) {
 		/* A kernel that is locked down from boot leaves tracefs empty. */
