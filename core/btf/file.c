@@ -1,0 +1,200 @@
+#include "core/btf/btf.h"
+#include "core/elf/elf.h"
+
+enum {
+	MAGIC = 0xeb9f,
+	VERSION = 1,
+	HEADER_SIZE = 24,
+	/* The kernel takes no more than 16 MiB. */
+	MAX_SIZE = 32 << 20,
+};
+
+/* The header's words after the first. */
+enum header_word {
+	HEADER_LENGTH = 1,
+	TYPES_OFFSET,
+	TYPES_SIZE,
+	STRINGS_OFFSET,
+	STRINGS_SIZE,
+	HEADER_WORDS,
+};
+
+bool is_btf(const void *start)
+{
+	return load_integer(start, 2, false) == MAGIC || load_integer(start, 2, true) == MAGIC;
+}
+
+static bool damaged(const struct btf *btf)
+{
+	return fail("%s is damaged BTF; copy or make it again", btf->file.path);
+}
+
+static bool read_bytes(struct btf *btf, uint64_t offset, void *buffer, size_t size)
+{
+	return btf->section ? section_read(btf->section, offset, buffer, size)
+	                    : file_read(&btf->file, offset, buffer, size);
+}
+
+static bool move_window(struct btf *btf, uint64_t offset)
+{
+	if (offset + 4 > btf->types_end)
+		return damaged(btf);
+	uint64_t left = btf->types_end - offset;
+	size_t size = left < BTF_WINDOW_SIZE ? (size_t)left : BTF_WINDOW_SIZE;
+	bool succeeded = read_bytes(btf, offset, btf->window_bytes, size);
+
+	btf->window = (struct range){offset, succeeded ? offset + size : 0};
+	return succeeded;
+}
+
+uint32_t btf_next_word(struct btf_record *record)
+{
+	struct btf *btf = record->btf;
+	uint64_t offset = record->next;
+
+	record->next += 4;
+	if (offset < btf->window.start || record->next > btf->window.end)
+		record->is_bad = record->is_bad || !move_window(btf, offset);
+	if (record->is_bad)
+		return 0;
+	return (uint32_t)load_integer(btf->window_bytes + (offset - btf->window.start), 4,
+	                              btf->big_endian);
+}
+
+const char *btf_next_name(struct btf_record *record)
+{
+	uint32_t offset = btf_next_word(record);
+	const struct btf *btf =
+	        offset < record->btf->first_string ? record->btf->base : record->btf;
+
+	if (!offset)
+		return NULL;
+	offset -= btf->first_string;
+	if (offset < btf->strings_size)
+		return btf->strings[offset] ? btf->strings + offset : NULL;
+	record->is_bad = !damaged(btf);
+	return NULL;
+}
+
+static bool read_record(struct btf *btf, uint64_t offset, struct btf_record *record)
+{
+	*record = (struct btf_record){.btf = btf, .next = offset};
+	record->name = btf_next_name(record);
+	uint32_t info = btf_next_word(record);
+
+	record->count = info & 0xffff;
+	record->kind = info >> 24 & 0x1f;
+	record->flag = info >> 31;
+	record->size_or_type = btf_next_word(record);
+	return !record->is_bad &&
+	       ((record->kind && record->kind < BTF_KIND_LIMIT) ||
+	        fail("%s has a BTF type of unknown kind %u; it is damaged, or newer than probebox",
+	             btf->file.path, record->kind));
+}
+
+bool btf_record(struct btf *btf, uint64_t id, struct btf_record *record)
+{
+	if (id < btf->first_id && btf->base)
+		btf = btf->base;
+	id -= btf->first_id;
+	if (id >= btf->offsets.count)
+		return damaged(btf);
+	return read_record(btf, btf->offsets.items[id], record);
+}
+
+static bool index_types(struct btf *btf, uint64_t offset)
+{
+	static const struct {
+		uint8_t fixed, each;
+	} tails[BTF_KIND_LIMIT] = {
+	        [BTF_INT] = {4, 0},      [BTF_ARRAY] = {12, 0},   [BTF_STRUCT] = {0, 12},
+	        [BTF_UNION] = {0, 12},   [BTF_ENUM] = {0, 8},     [BTF_PROTOTYPE] = {0, 8},
+	        [BTF_VARIABLE] = {4, 0}, [BTF_SECTION] = {0, 12}, [BTF_DECLARATION_TAG] = {4, 0},
+	        [BTF_ENUM64] = {0, 12},
+	};
+	const unsigned named =
+	        1U << BTF_INT | 1U << BTF_STRUCT | 1U << BTF_UNION | 1U << BTF_FUNCTION;
+	struct btf_record record;
+
+	while (offset < btf->types_end) {
+		uint32_t id = btf->first_id + (uint32_t)btf->offsets.count;
+
+		if (!read_record(btf, offset, &record))
+			return false;
+		*vector_add(&btf->offsets) = (uint32_t)offset;
+		if (record.name && named >> record.kind & 1)
+			*vector_add(&btf->names) =
+			        (struct btf_name){record.name, id & 0x7ffffff, record.kind & 0x1f};
+		offset = record.next + tails[record.kind].fixed +
+		         (uint64_t)tails[record.kind].each * record.count;
+	}
+	return offset == btf->types_end || damaged(btf);
+}
+
+static bool find_section(struct btf *btf)
+{
+	struct elf *elf = elf_open(btf->file.path);
+
+	if (!elf)
+		return false;
+	/* A module built outside its kernel's tree refers to a base of its own. */
+	if (!elf_section(elf, ".BTF.base"))
+		btf->section = elf_section(elf, ".BTF");
+	return btf->section || fail("%s has no BTF that can be read", elf->path);
+}
+
+static bool read_file(struct btf *btf)
+{
+	uint8_t header[HEADER_SIZE];
+	uint64_t words[HEADER_WORDS];
+	const char *path = btf->file.path;
+
+	if (!read_bytes(btf, 0, header, sizeof(header)))
+		return false;
+	if (!is_btf(header) && !btf->section)
+		return find_section(btf) && read_file(btf);
+	if (!is_btf(header) || header[2] != VERSION)
+		return fail("%s is not BTF of version %d", path, VERSION);
+	btf->big_endian = header[0] == MAGIC >> 8;
+	for (size_t index = 0; index < HEADER_WORDS; index++)
+		words[index] = load_integer(header + 4 * index, 4, btf->big_endian);
+	uint64_t types = words[HEADER_LENGTH] + words[TYPES_OFFSET];
+
+	btf->types_end = types + words[TYPES_SIZE];
+	btf->strings_size = (uint32_t)words[STRINGS_SIZE];
+	if (btf->types_end > MAX_SIZE || btf->strings_size > MAX_SIZE)
+		return damaged(btf);
+	btf->strings = allocate(btf->strings_size + 1);
+	if (!read_bytes(btf, words[HEADER_LENGTH] + words[STRINGS_OFFSET], btf->strings,
+	                btf->strings_size))
+		return false;
+	if (btf->strings[0] && !btf->base)
+		return fail(
+		        "%s is a module's BTF, which continues its kernel's; name a loaded module "
+		        "with -m",
+		        path);
+	return index_types(btf, types);
+}
+
+struct btf *btf_open(const char *path, struct btf *base)
+{
+	struct btf *btf = allocate(sizeof(*btf));
+
+	btf->base = base;
+	btf->first_id = 1 + (base ? (uint32_t)base->offsets.count : 0);
+	btf->first_string = base ? base->strings_size : 0;
+	return file_open(&btf->file, path) && read_file(btf) ? btf : NULL;
+}
+
+unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, uint32_t *id)
+{
+	unsigned count = 0;
+
+	for_each (entry, &btf->names) {
+		if (entry->kind == kind && entry->name[0] == name[0] && same(entry->name, name)) {
+			*id = entry->id;
+			count++;
+		}
+	}
+	return count;
+}

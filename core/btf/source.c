@@ -1,0 +1,209 @@
+/*
+ * BTF as a debug source. It has prototypes and no locations, so a function is its symbol, and its
+ * parameters are where the calling convention puts them, for as long as the entry pad lasts.
+ */
+#include "core/btf/btf.h"
+#include "core/source/convention.h"
+
+struct btf_source {
+	struct source source;
+	struct btf *btf;
+	struct symbols functions; /* those handed out; an id is an index */
+	/* GCC renames a function whose arguments it changes; clang does so silently to statics. */
+	bool trusts_statics;
+};
+
+static struct btf_source *self_of(struct source *source)
+{
+	return (struct btf_source *)source;
+}
+
+static char *source_name(const struct symbol *symbol)
+{
+	return copy_string(symbol->name, strcspn(symbol->name, "."));
+}
+
+/* The others are left to the image. Of aliases, BTF names only one. */
+static void add_if_described(struct btf_source *self, const struct symbol *symbol,
+                             struct function_ids *found)
+{
+	uint32_t id;
+
+	if (!symbol->is_function || strstr(symbol->name, ".cold") ||
+	    (symbol->module && self->source.image->kind == IMAGE_KERNEL) ||
+	    !btf_find(self->btf, source_name(symbol), BTF_FUNCTION, &id))
+		return;
+	*vector_add(found) = self->functions.count;
+	*vector_add(&self->functions) = *symbol;
+}
+
+static bool search(struct source *source, const struct query *query, struct function_ids *found)
+{
+	struct symbols symbols = {0};
+	struct image *image = source->image;
+
+	if (query->file && !query->name)
+		return true;
+	bool succeeded = image->ops->find(image, query->name ? query->name : "*", false, &symbols);
+
+	for_each (symbol, &symbols)
+		add_if_described(self_of(source), symbol, found);
+	vector_free(&symbols);
+	return succeeded;
+}
+
+static bool search_address(struct source *source, uint64_t address, struct function_ids *found)
+{
+	struct symbol symbol;
+
+	if (source->image->ops->symbol_at(source->image, address, &symbol))
+		add_if_described(self_of(source), &symbol, found);
+	return true;
+}
+
+static bool read_prototype(struct btf *btf, uint32_t id, struct function *function)
+{
+	struct scope *own = function->scopes.items;
+	struct btf_record record;
+
+	if (!btf_record(btf, id, &record) || !btf_record(btf, record.size_or_type, &record))
+		return false;
+	if (record.kind != BTF_PROTOTYPE)
+		return fail("%s is damaged BTF: %s has no prototype", btf->file.path, own->name);
+	own->result = record.size_or_type;
+	for (uint32_t index = 0; index < record.count && !record.is_bad; index++) {
+		const char *name = btf_next_name(&record);
+		type_id type = btf_next_word(&record);
+
+		function->is_variadic = type == VOID_TYPE;
+		if (!function->is_variadic)
+			*vector_add(&own->variables) = (struct variable){name, type, true, index};
+	}
+	return !record.is_bad;
+}
+
+/* BTF ties a prototype to a name and not to an address, so it may be that of any namesake. */
+static bool count_namesakes(struct image *image, const char *name, unsigned *count)
+{
+	struct symbols symbols = {0};
+	bool succeeded = image->ops->find(image, name, false, &symbols);
+
+	for_each (symbol, &symbols)
+		*count += same(symbol->name, name) &&
+		          (!symbol->module || image->kind != IMAGE_KERNEL);
+	vector_free(&symbols);
+	return succeeded;
+}
+
+static bool load(struct source *source, uint64_t id, struct function *function)
+{
+	struct btf_source *self = self_of(source);
+	const struct symbol *symbol = &self->functions.items[id];
+	const char *name = source_name(symbol);
+	uint32_t prototype = 0;
+	unsigned prototypes = btf_find(self->btf, name, BTF_FUNCTION, &prototype), namesakes = 0;
+
+	function_from_symbol(source, symbol, function);
+	function->id = id;
+	function->lacks_variables = NULL;
+	function->is_optimized = true;
+	function->scopes.items->name = name;
+	if (!count_namesakes(source->image, name, &namesakes))
+		return false;
+	function->is_conventional =
+	        prototypes == 1 && namesakes == 1 && (symbol->is_global || self->trusts_statics);
+	return read_prototype(self->btf, prototype, function);
+}
+
+static bool locate(struct source *source, struct function *function,
+                   const struct variable *variable, struct spans *spans)
+{
+	struct span *span = vector_add(spans);
+
+	(void)source;
+	span->start.address = function->symbol.address;
+	span->end.address = function_pad_end(function) + 1;
+	return convention_parameter(function, (size_t)variable->handle, &span->location);
+}
+
+static bool read_type(struct source *source, type_id id, struct type *type)
+{
+	return btf_type(self_of(source)->btf, source->image->arch->word_size, id, type);
+}
+
+static bool read_members(struct source *source, const struct type *type, struct members *members)
+{
+	return btf_members(self_of(source)->btf, type->id, members);
+}
+
+static bool complete(struct source *source, struct type *type)
+{
+	enum btf_kind kind = type->kind == TYPE_UNION ? BTF_UNION : BTF_STRUCT;
+	unsigned count = 0;
+	uint32_t id = 0;
+
+	if (type->name && type->kind != TYPE_ENUM)
+		for (const struct btf *btf = self_of(source)->btf; btf; btf = btf->base)
+			count += btf_find(btf, type->name, kind, &id);
+	return count != 1 || read_type(source, id, type);
+}
+
+/* Clang indexes arrays with a type of its own, and has not always spelt "long" as GCC does. */
+static bool is_by_gcc(const struct btf *btf)
+{
+	uint32_t id;
+
+	return btf_find(btf, "long unsigned int", BTF_INT, &id) &&
+	       !btf_find(btf, "__ARRAY_SIZE_TYPE__", BTF_INT, &id);
+}
+
+/* Raw BTF carries no build-id, so only its CPU can be checked. */
+static struct image *image_for(struct btf *kernel, struct image *image)
+{
+	const char *path = kernel->file.path;
+
+	if (image && (kernel->section || after_prefix(path, "/sys/")))
+		return image;
+	const struct arch *arch = btf_arch(kernel);
+
+	if (!arch)
+		return NULL;
+	if (image && (arch != image->arch || kernel->big_endian != image->big_endian)) {
+		record_failure("%s is for another CPU (%s)", path, arch->name);
+		return NULL;
+	}
+	detail("%s has no build-id, so it cannot be checked against a kernel", path);
+	return image ? image : btf_image(kernel, arch);
+}
+
+struct source *btf_source_open(struct image *image, const char *path, const char *base_path)
+{
+	static const struct source_ops ops = {
+	        .search = search,
+	        .search_address = search_address,
+	        .load = load,
+	        .locate = locate,
+	        .type = read_type,
+	        .members = read_members,
+	        .complete = complete,
+	};
+	struct btf *kernel = btf_open(base_path ? base_path : path, NULL);
+	struct btf *btf = kernel && base_path ? btf_open(path, kernel) : kernel;
+
+	image = btf ? image_for(kernel, image) : NULL;
+	if (!image)
+		return NULL;
+	struct btf_source *self = allocate(sizeof(*self));
+
+	self->btf = btf;
+	self->trusts_statics = is_by_gcc(kernel);
+	self->source = (struct source){
+	        .ops = &ops,
+	        .image = image,
+	        .path = path,
+	        .lacks_lines = format("%s is BTF, which has no lines or local variables; give -k a "
+	                              "vmlinux or a pack",
+	                              path),
+	};
+	return &self->source;
+}
