@@ -40,7 +40,7 @@ static const char *entry_name(const char *return_name)
 	return legal_name(format("%s" ENTRY_SUFFIX, return_name), MAX_EVENT_NAME);
 }
 
-struct table *find_table(const struct planner *planner, const char *group, const char *name)
+struct table *planned_table(const struct planner *planner, const char *group, const char *name)
 {
 	for_each (table, &planner->tables)
 		if (same(table->event.group, group) && same(table->event.name, name))
@@ -65,7 +65,7 @@ static struct table *table_for(struct planner *planner, const struct site *site)
 		event.name = entry_name(event.name);
 	else if (planner->site_options.pairs_entries)
 		event.entry = entry_name(event.name);
-	struct table *table = find_table(planner, event.group, event.name);
+	struct table *table = planned_table(planner, event.group, event.name);
 
 	if (!table) {
 		table = vector_add(&planner->tables);
@@ -150,9 +150,9 @@ static bool tie_to_this_load(struct image *module, struct event *event)
 /* A return that needs nothing from its entry does without one. */
 static struct table *entry_table(const struct planner *planner, struct table *table)
 {
-	struct table *entry = table->event.entry
-	                              ? find_table(planner, table->event.group, table->event.entry)
-	                              : NULL;
+	struct table *entry =
+	        table->event.entry ? planned_table(planner, table->event.group, table->event.entry)
+	                           : NULL;
 	bool is_needed = planner->options->is_timed;
 
 	if (!entry)

@@ -23,7 +23,7 @@ struct planner {
 	struct strings visible_names;
 };
 
-struct table *find_table(const struct planner *planner, const char *group, const char *name);
+struct table *planned_table(const struct planner *planner, const char *group, const char *name);
 
 void remember_site(struct planner *planner, const struct site *site);
 /* Fails unless each argument has a value at some site. `with_advice` allows a second search. */

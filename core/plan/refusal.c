@@ -137,7 +137,7 @@ static void note_left_out(const struct table *table)
 bool check_arguments(const struct planner *planner, const struct table *table, bool with_advice)
 {
 	const struct table *entry =
-	        table->event.entry ? find_table(planner, table->event.group, table->event.entry)
+	        table->event.entry ? planned_table(planner, table->event.group, table->event.entry)
 	                           : NULL;
 
 	for_each (argument, &planner->spec->arguments) {

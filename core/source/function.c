@@ -72,8 +72,12 @@ const struct outline *function_outline(struct function *function)
 
 	if (function->outline.count)
 		return &function->outline;
-	if (!image->ops->outline) {
-		record_failure("this build cannot read instructions");
+	if (!CONFIG_DECODE || !image->ops->outline) {
+		if (CONFIG_DECODE)
+			record_failure("%s has no instructions; give -k the vmlinux or a pack",
+			               image->path);
+		else
+			record_failure("this build cannot read instructions");
 		return NULL;
 	}
 	for_each (range, &own->ranges) {

@@ -32,6 +32,12 @@ struct source {
 	const char *part;
 };
 
+enum declared_kind {
+	DECLARED_VARIABLE,
+	DECLARED_FUNCTION,
+	DECLARED_STRUCT,
+};
+
 struct source_ops {
 	/* Optional: announces queries, so that they share one pass over the file. */
 	bool (*expect)(struct source *source, const struct query *queries, size_t count);
@@ -65,6 +71,13 @@ struct source_ops {
 	/* Optional: replaces a type that is only declared with its one definition, if there is one.
 	 */
 	bool (*complete)(struct source *source, struct type *type);
+
+	/*
+	 * Optional: the type of a variable, a function's result, or a struct, that the function's
+	 * own unit declares. VOID_TYPE, with no failure, if it has none.
+	 */
+	type_id (*declared)(struct source *source, struct function *function,
+	                    enum declared_kind kind, const char *name);
 
 	/* Optional: appends a source file that is embedded. False, with no failure, if it is not.
 	 */

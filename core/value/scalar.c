@@ -140,6 +140,8 @@ static bool untyped_result(const struct site *site, const struct argument *argum
 	                           : arch_register(arch, convention_result_register(arch));
 	bool is_text = argument->cast && has_suffix(argument->cast, "string");
 
+	bool may_be_error = !argument->cast && site->function->source->image->kind != IMAGE_PROGRAM;
+
 	if (argument->chain.count)
 		return fail("%s; fetch by offset, as in +8($retval)",
 		            site->function->lacks_variables);
@@ -149,7 +151,7 @@ static bool untyped_result(const struct site *site, const struct argument *argum
 	*vector_add(scalars) =
 	        (struct scalar){argument->name ? argument->name : argument->base,
 	                        "$retval",
-	                        "field",
+	                        may_be_error ? "errptr" : "field",
 	                        argument->cast,
 	                        .loss = site->kind == SITE_TAIL_CALL ? LOSS_TAIL_CALL : LOSS_NONE,
 	                        .raw = is_text ? format("+0(%s)", word) : word};
