@@ -1,0 +1,17 @@
+/* What the files of the where applet share. */
+#ifndef APPLETS_WHERE_H
+#define APPLETS_WHERE_H
+
+#include "applets/applet.h"
+#include "core/where/log.h"
+
+struct showing {
+	const struct target_request *target;
+	const struct registers *registers; /* NULL without a dump */
+	bool as_json;
+	bool is_brief; /* only the lines, as for the frames of a stack trace */
+};
+
+void show_place(struct place *place, const struct address *address, const struct showing *showing);
+
+#endif

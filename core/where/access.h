@@ -1,0 +1,16 @@
+/* The data that one instruction reads or writes. */
+#ifndef CORE_WHERE_ACCESS_H
+#define CORE_WHERE_ACCESS_H
+
+#include "core/where/object.h"
+
+struct access {
+	const struct effect *effect; /* NULL if there is no code */
+	struct value address;
+	struct object object;
+};
+
+/* With REASON_NO_CODE, failure() has the cause. */
+void access_at(struct routine *routine, uint64_t address, struct access *access);
+
+#endif

@@ -1,0 +1,188 @@
+#include "core/where/address.h"
+
+#include <elf.h>
+
+static size_t symbol_length(const char *string)
+{
+	size_t length = 0;
+
+	while (is_name_character(string[length]) || (length && string[length] == '.'))
+		length++;
+	return length;
+}
+
+/* " [name]", in which newer kernels put a build-id after the name. */
+static const char *scan_module(const char *string, struct address *address)
+{
+	const char *name = string + strspn(string, " ");
+
+	if (*name++ != '[' || is_digit(*name))
+		return string;
+	size_t length = strcspn(name, " ]");
+	const char *end = strchr(name, ']');
+
+	if (!end || !name_length(name))
+		return string;
+	address->module = copy_string(name, length);
+	return end + 1;
+}
+
+const char *address_scan(const char *string, struct address *address)
+{
+	size_t length = is_digit(*string) ? 0 : symbol_length(string);
+	const char *end = string + length;
+
+	*address = (struct address){0};
+	if (!length)
+		end = scan_number(string, 16, &address->offset);
+	else if (*end == '+')
+		end = scan_number(end + 1, 0, &address->offset);
+	if (end && length && *end == '/')
+		end = scan_number(end + 1, 0, &address->size);
+	if (!end || is_name_character(*end))
+		return NULL;
+	address->text = copy_string(string, (size_t)(end - string));
+	/* ffffffff81000000 reads as a name too. */
+	if (length && (length < 8 || scan_number(string, 16, &address->offset) != end))
+		address->symbol = copy_string(string, length);
+	return scan_module(end, address);
+}
+
+/*
+ * A kernel gives as the size the distance to its next symbol, so padding is included: after the
+ * last function of a module, up to a page of it. Assembler may have a label inside, or no size.
+ */
+static bool has_size(struct image *image, const struct symbol *symbol, uint64_t size)
+{
+	enum {
+		MAX_ALIGNMENT = 64,
+		MAX_PAGE = 64 << 10,
+	};
+	struct symbol next;
+
+	if (!size || size == symbol->size || !symbol->size || !symbol->is_function)
+		return true;
+	if (size < symbol->size)
+		return false;
+	for (uint64_t gap = 0; gap < MAX_ALIGNMENT; gap++)
+		if (image->ops->symbol_at(image, symbol->address + symbol->size + gap, &next) &&
+		    next.is_function && next.address != symbol->address)
+			return next.address >= symbol->address + size ||
+			       image->kind == IMAGE_MODULE;
+	return size - symbol->size < MAX_PAGE;
+}
+
+static bool find_symbol(struct image *image, const struct address *address, struct symbol *found)
+{
+	struct symbols candidates = {0};
+	struct text others = {0};
+	size_t count = 0;
+
+	if (!image->ops->find(image, address->symbol, false, &candidates))
+		return false;
+	for_each (candidate, &candidates) {
+		if (!same(candidate->name, address->symbol) ||
+		    (count && candidate->address == found->address))
+			continue;
+		text_add(&others, "%s%#" PRIx64 " of size %#" PRIx64, others.count ? ", " : "",
+		         candidate->address, candidate->size);
+		/* A call that never returns may be the last instruction. */
+		if (has_size(image, candidate, address->size) &&
+		    (!candidate->size || address->offset < candidate->size + address->is_frame)) {
+			*found = *candidate;
+			count++;
+		}
+	}
+	if (!others.count)
+		record_failure("%s has no function %s%s", image->path, address->symbol,
+		               image->kind == IMAGE_KERNEL
+		                       ? "; if a module has it, name that with -m"
+		                       : "");
+	else if (!count)
+		record_failure(
+		        "%s does not fit %s, where it is at %s; is the file from another build?",
+		        address->text, image->path, others.items);
+	else if (count > 1)
+		record_failure("%s is ambiguous: it is at %s; add /SIZE, or give the address",
+		               address->text, others.items);
+	vector_free(&candidates);
+	vector_free(&others);
+	return count == 1;
+}
+
+/* -m may be a path, and a log spells a module's dashes as underscores. */
+static struct source *open_source(const struct target_request *target, const char *module,
+                                  bool is_from_log)
+{
+	struct target_request request = *target;
+	struct source *source =
+	        target->module && (module || !is_from_log) ? target_open(target) : NULL;
+
+	if (target->module && !is_from_log && (!source || !module))
+		return source;
+	if (source && same(source->image->name, module))
+		return source;
+	request.module = module;
+	return target_open(&request);
+}
+
+static bool load_function(struct place *place, struct source *source)
+{
+	struct function_ids ids = {0};
+	bool succeeded = source->ops->search_address(source, place->address, &ids);
+
+	if (place->has_function &&
+	    (source != place->source || !ids.count || ids.items[0] != place->function.id)) {
+		routine_release(&place->routine);
+		place->has_function = false;
+	}
+	place->source = source;
+	place->routine.function = &place->function;
+	if (succeeded && ids.count && !place->has_function) {
+		succeeded = place->has_function =
+		        function_load(source, ids.items[0], &place->function);
+		if (!succeeded)
+			function_release(&place->function);
+	}
+	vector_free(&ids);
+	return succeeded;
+}
+
+/* A frame that an exception interrupted has the address of its own instruction. */
+static bool follows_call(struct place *place)
+{
+	const struct outline *outline =
+	        place->has_function ? function_outline(&place->function) : NULL;
+	const struct step *step = outline ? outline_step(outline, place->address + 1) : NULL;
+
+	return !step || step == outline->items || step[-1].flow == FLOW_CALL ||
+	       step[-1].flow == FLOW_PAD;
+}
+
+bool place_find(struct place *place, const struct target_request *target,
+                const struct address *address)
+{
+	struct source *source = open_source(target, address->module, address->is_logged);
+
+	place->symbol = (struct symbol){0};
+	if (!source || (address->symbol && !find_symbol(source->image, address, &place->symbol)))
+		return false;
+	struct image *image = source->image;
+
+	place->address = place->symbol.address + address->offset;
+	if (image->arch->machine == EM_ARM)
+		place->address &= ~(uint64_t)1; /* the Thumb bit of a return address */
+	place->is_call = address->is_frame && place->address != place->symbol.address;
+	place->address -= place->is_call;
+	if (!load_function(place, source))
+		return false;
+	if (place->is_call && !follows_call(place)) {
+		place->is_call = false;
+		place->address++;
+	}
+	if (address->symbol || image->ops->symbol_at(image, place->address, &place->symbol) ||
+	    place->has_function)
+		return true;
+	return fail("%s has no code at %s%s", image->path, address->text,
+	            image->is_fixed ? "" : "; it moves when it is loaded, so give SYMBOL+OFFSET");
+}

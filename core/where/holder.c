@@ -1,0 +1,124 @@
+#include "core/where/holder.h"
+
+#include "core/where/member.h"
+
+/* Appends the path to the byte that a use of a value reaches. */
+static bool path_to_use(struct source *source, const struct value *value, int64_t wanted,
+                        struct text *path)
+{
+	struct extent extent = {(int64_t)((uint64_t)value->offset + (uint64_t)wanted), 1, 0};
+	struct type type;
+	type_id exact;
+
+	/* Completing a type that is only declared would search the whole file. */
+	return value->kind == VALUE_POINTER && type_resolve(source, value->type, &type) &&
+	       !type.is_declaration && member_path(source, value->type, extent, path, &exact);
+}
+
+bool value_fits(struct source *source, const struct value *value, int64_t wanted)
+{
+	struct text path = {0};
+	bool fits = path_to_use(source, value, wanted, &path);
+
+	vector_free(&path);
+	return fits;
+}
+
+void object_value(struct source *source, const struct object *object, struct value *value)
+{
+	if (object->reason) {
+		value_set_unknown(value, object->reason);
+		return;
+	}
+	value_set_typed(source, value, object->exact, object->expression);
+	value->root = object->root;
+	if (!object->exact && strchr(object->expression, '|'))
+		value->reason = REASON_UNION;
+}
+
+struct candidate {
+	struct value value;
+	struct text path;
+	enum hold hold;
+	bool is_local; /* of the function, perhaps inlined, that the use is in */
+	unsigned rank;
+};
+
+static void weigh(struct routine *routine, const struct binding *binding, int64_t wanted,
+                  struct candidate *candidate)
+{
+	struct source *source = routine->function->source;
+	struct value *value = &candidate->value;
+	struct object object;
+	struct type type;
+
+	value_set_typed(source, value, binding->variable->type, binding->variable->name);
+	value->root = binding->variable;
+	if (type_resolve(source, binding->variable->type, &type) && type_is_record(&type)) {
+		object_in_variable(routine, binding, 0,
+		                   binding->size ? binding->size : (unsigned)type.size, &object);
+		object_value(source, &object, value);
+	}
+	value->offset = (int64_t) - (uint64_t)binding->offset;
+	value->origin =
+	        value->kind == VALUE_NUMBER ? (uint32_t)(binding - routine->bindings.items) + 1 : 0;
+	if (binding->offset && value->kind == VALUE_NUMBER)
+		value->name = NULL;
+
+	candidate->hold = HOLD_OPAQUE;
+	if (path_to_use(source, value, wanted, &candidate->path))
+		candidate->hold = HOLD_FITTING;
+	else if (value->kind == VALUE_POINTER && !binding->offset && wanted > 0 &&
+	         type_resolve(source, value->type, &type) && type.size && !type_is_record(&type))
+		candidate->hold = HOLD_ARRAY;
+	/* After the fit: a pointer to a record, then what the register itself is, then the scope.
+	 */
+	candidate->rank = candidate->hold << 3 | (candidate->path.count ? 4U : 0) |
+	                  (binding->offset ? 0 : 2U) | candidate->is_local;
+}
+
+/* Two pointers to records agree if one record is a part of the other; else one is a cast. */
+static bool conflict(const struct candidate *left, const struct candidate *right)
+{
+	const char *first = text_string(&left->path), *second = text_string(&right->path);
+
+	return left->hold == HOLD_FITTING && right->hold == HOLD_FITTING &&
+	       !has_suffix(first, second) && !has_suffix(second, first);
+}
+
+enum hold holder_value(struct routine *routine, const struct instruction *at,
+                       const struct scope *scope, unsigned number, int64_t wanted,
+                       struct value *value)
+{
+	struct candidate best = {0};
+	bool is_disputed = false;
+
+	if (!(at->bound >> number & 1))
+		return HOLD_NONE;
+	for_each (binding, &routine->bindings) {
+		if (binding->number != number || binding->in_memory ||
+		    !binding_holds(binding, at->step->address))
+			continue;
+		struct candidate next = {
+		        .is_local = scope_owner(routine->function, binding->scope) == scope};
+
+		weigh(routine, binding, wanted, &next);
+		bool is_better = next.rank > best.rank;
+
+		if (conflict(&best, &next)) {
+			is_better = next.is_local && !best.is_local;
+			is_disputed = !is_better && (is_disputed || next.is_local == best.is_local);
+		}
+		if (is_better) {
+			vector_free(&best.path);
+			best = next;
+		} else {
+			vector_free(&next.path);
+		}
+	}
+	vector_free(&best.path);
+	*value = best.value;
+	if (is_disputed)
+		value_set_unknown(value, REASON_CAST);
+	return best.hold;
+}

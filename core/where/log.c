@@ -1,0 +1,136 @@
+#include "core/where/log.h"
+
+#include <elf.h>
+
+enum {
+	ESCAPE = 0x1b,
+	MAX_DUMP_LINES = 40, /* a serial terminal may put a blank line after each */
+};
+
+void log_split(struct text *log, struct strings *lines)
+{
+	char *end = log->items + log->count, *kept = log->items, *start = kept;
+
+	for (char *next = log->items; next < end; next++) {
+		if (*next == ESCAPE && next[1] == '[') {
+			next += 2 + strspn(next + 2, "0123456789;?");
+		} else if (*next == '\n' ||
+		           (*next == '\r' && next[1] != '\n' && next[1] != '\r' && kept > start)) {
+			*kept++ = '\0';
+			strings_add(lines, start);
+			start = kept;
+		} else if (*next && *next != '\r') {
+			*kept++ = *next;
+		}
+	}
+	if (kept > start) {
+		*kept = '\0';
+		strings_add(lines, start);
+	}
+}
+
+bool log_starts_dump(const char *line)
+{
+	return strstr(line, "PC is at ") || strstr(line, "RIP: ") ||
+	       (strstr(line, "pc : ") && !strstr(line, "lr : ") && !strstr(line, " ra : "));
+}
+
+/* Where the name before the line's last "+0x" starts: in arm's "f from g+0x8", g is the news. */
+static const char *last_symbol(const char *line)
+{
+	const char *start = NULL;
+
+	for (const char *plus = line; (plus = strstr(plus, "+0x")); plus++)
+		start = plus;
+	while (start && start > line && (is_name_character(start[-1]) || start[-1] == '.'))
+		start--;
+	return start && *start != '+' && !is_digit(*start) ? start : NULL;
+}
+
+/* With no symbols a kernel prints "PC is at 0xc0123456", "[<c0123456>]" or the like. */
+static const char *last_number(const char *line)
+{
+	const char *start = NULL;
+
+	for (const char *next = line; (next = strstr(next, "[<")); next++)
+		start = next + 2;
+	if (start && strstr(start, ">] ") && !strstr(start, ">] 0x"))
+		return NULL; /* a name or a register dump follows */
+	if (!start &&
+	    (log_starts_dump(line) || strstr(line, "LR is at ") || strstr(line, " from 0x")))
+		for (const char *next = line; (next = strstr(next, "0x")); next++)
+			start = next;
+	return start;
+}
+
+bool log_address(const char *line, const struct arch *arch, struct address *address)
+{
+	const char *start = last_symbol(line);
+	const char *end =
+	        start || (start = last_number(line)) ? address_scan(start, address) : NULL;
+
+	if (!end)
+		return false;
+	address->is_logged = true;
+	/* arm's WARN calls a function; the others' traps. Its number is that of the trap. */
+	address->is_frame =
+	        !log_starts_dump(line) && (arch->machine == EM_ARM || !strstr(line, "WARNING: "));
+	return true;
+}
+
+/* A dump spells x86's ax as RAX and r8 as R08, and arm64's x30 as lr. */
+static bool is_register_name(const char *name, const char *word, size_t length)
+{
+	char lower[5] = {0};
+
+	if (length >= sizeof(lower))
+		return false;
+	for (size_t i = 0; i < length; i++)
+		lower[i] = (char)(word[i] | 0x20);
+	if (*word == 'R' && word[1] == '0')
+		memmove(lower + 1, lower + 2, 2);
+	return same(name, lower) || (*word == 'R' && same(name, lower + 1));
+}
+
+/* Takes "NAME: VALUE" at a colon. A value that a lost character has cut short is left out. */
+static void take_register(const char *line, const char *colon, const struct arch *arch,
+                          struct registers *registers)
+{
+	const char *digits = colon + 1 + strspn(colon + 1, " "), *name_end = colon;
+	uint64_t value;
+	const char *end = scan_number(digits, 16, &value);
+
+	if (end && end == digits + 4 && *end == ':') /* a segment */
+		end = scan_number(digits += 5, 16, &value);
+	if (!end || end - digits != 2 * arch->word_size || is_name_character(*end))
+		return;
+	while (name_end > line && name_end[-1] == ' ')
+		name_end--;
+	const char *name = name_end;
+
+	while (name > line && is_name_character(name[-1]))
+		name--;
+	for (unsigned number = 0; number < GENERAL_REGISTERS; number++) {
+		const char *fetch = arch_register(arch, number);
+
+		if (fetch && !(registers->known >> number & 1) &&
+		    is_register_name(fetch + 1, name, (size_t)(name_end - name))) {
+			registers->known |= 1U << number;
+			registers->values[number] = value;
+		}
+	}
+}
+
+void log_registers(const struct strings *lines, size_t first, const struct arch *arch,
+                   struct registers *registers)
+{
+	registers->known = 0;
+	for (size_t i = first + 1; i < lines->count && i < first + MAX_DUMP_LINES; i++) {
+		const char *line = lines->items[i];
+
+		if (log_starts_dump(line))
+			break;
+		for (const char *colon = line; (colon = strchr(colon, ':')); colon++)
+			take_register(line, colon, arch, registers);
+	}
+}

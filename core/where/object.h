@@ -1,0 +1,43 @@
+/* From an address, as the tracker knows it, to the object and the member that lie there. */
+#ifndef CORE_WHERE_OBJECT_H
+#define CORE_WHERE_OBJECT_H
+
+#include "core/where/value.h"
+
+enum storage {
+	STORAGE_POINTED, /* reached through a pointer */
+	STORAGE_GLOBAL,
+	STORAGE_STACK,
+	STORAGE_SPILL,   /* a stack slot that holds a copy of a value */
+	STORAGE_LITERAL, /* a constant among the code, or an entry of the GOT */
+};
+
+/* Strings live in the function's arena. */
+struct object {
+	enum reason reason; /* unless it is REASON_NONE, only `storage` may be known */
+	enum storage storage;
+	const char *expression; /* file->f_path.dentry */
+	const char *member;     /* f_path.dentry; NULL if the object has no parts */
+	type_id type;           /* the object's: struct file */
+	int64_t offset;         /* in it */
+	type_id exact;          /* see member_path() */
+	const struct variable *root;
+};
+
+/* Names `size` bytes at `address`, as they are when an instruction runs. */
+void object_at(struct routine *routine, struct instruction *instruction,
+               const struct value *address, unsigned size, struct object *object);
+/* Names bytes of what a binding describes; `offset` is from the start of its piece. */
+void object_in_variable(struct routine *routine, const struct binding *binding, int64_t offset,
+                        unsigned size, struct object *object);
+/* The symbol that a value points into. False, with no failure, if there is none. */
+bool value_symbol(const struct routine *routine, const struct value *value, struct symbol *symbol);
+/* Appends a value as people read it: "file->f_op + 16". */
+void value_spell(const struct routine *routine, const struct value *value, struct text *text);
+/* Moves a text to the function's arena. */
+const char *routine_keep(const struct routine *routine, struct text *text);
+/* What the function's unit declares under a symbol's name, or VOID_TYPE. */
+type_id routine_declared(const struct routine *routine, enum declared_kind kind,
+                         const char *symbol);
+
+#endif

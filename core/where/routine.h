@@ -1,0 +1,65 @@
+/* A function made ready for following values: its effects, its flow, and who holds what where. */
+#ifndef CORE_WHERE_ROUTINE_H
+#define CORE_WHERE_ROUTINE_H
+
+#include "core/arch/effect.h"
+#include "core/source/source.h"
+
+/* A place on the stack: bytes from what sp was at entry, or after it last became unknown. */
+struct slot {
+	int64_t offset;
+	uint32_t frame; /* tells those starting points apart; 0 for no place on the stack */
+};
+
+struct instruction {
+	const struct step *step;
+	struct effect effect;
+	uint32_t writes; /* the registers that it, or what it calls, may change */
+	uint32_t bound;  /* the registers that some binding is based on, before it runs */
+	struct slot sp;  /* before it runs */
+	/* The instructions that control can come from. */
+	struct edge {
+		struct instruction *from;
+		struct edge *next;
+	} * edges;
+	bool is_entry;
+
+	/* Where on the stack it stores, once the tracker has asked. */
+	struct slot stored;
+	bool is_stored_known;
+};
+
+/* Over a range, `register + offset` is a variable's value from byte `start` on, or its address. */
+struct binding {
+	struct range range;
+	int64_t offset;
+	const struct variable *variable;
+	const struct scope *scope;
+	uint32_t start, size; /* a size of 0 is the whole variable */
+	uint8_t number;       /* the register's; REGISTER_IMAGE for a static variable */
+	bool in_memory;
+	bool is_blanket; /* it holds only inside the scope */
+};
+
+/* Start as `{.function = function}`. */
+struct routine {
+	struct function *function;
+	const struct effect_rules *rules;
+	struct {
+		struct instruction *items;
+		size_t count;
+	} code;
+	struct {
+		VECTOR_OF(struct binding);
+	} bindings;
+};
+
+/* The instruction that starts at an address. NULL, with a failure, if there is no code there. */
+struct instruction *routine_instruction(struct routine *routine, uint64_t address);
+/* Reads where the variables are, once. The code must be there. */
+bool routine_bind(struct routine *routine);
+bool binding_holds(const struct binding *binding, uint64_t address);
+/* The function is released too. */
+void routine_release(struct routine *routine);
+
+#endif
