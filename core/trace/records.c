@@ -4,6 +4,7 @@
 #include "core/kernel/tracefs.h"
 #include "core/trace/show.h"
 #include "core/trace/spell.h"
+#include "core/trace/symbols.h"
 #include "core/trace/tasks.h"
 
 enum {
@@ -17,7 +18,13 @@ static uint64_t number(const struct hit *hit, const char *name)
 
 static void show_function(struct text *text, const struct hit *hit, const char *name)
 {
-	show_address(text, KERNEL_SPACE, 0, number(hit, name));
+	uint64_t address = number(hit, name);
+	const char *symbol = place_of(KERNEL_SPACE, 0, address, PLACE_POINTER).symbol;
+
+	if (symbol)
+		spell_escaped(text, bytes_of(symbol), 0);
+	else
+		spell_hex(text, address);
 }
 
 /* A line of printk_formats is: 0xADDRESS : "TEXT", with \n, \t and \" spelt so. */

@@ -87,7 +87,7 @@ bool workspace_install(struct events *events)
 		event->group = index ? format("%s_%zu", own_name, index) : own_name;
 	}
 	vector_free(&groups);
-	return !events->count || probes_install(events, (struct install_options){0});
+	return !events->count || probes_install(events, (struct install_options){.rename = false});
 }
 
 const char *workspace_make_instance(void)
