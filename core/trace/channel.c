@@ -164,10 +164,16 @@ struct datum column_decode(const struct channel *channel, const struct column *c
 	return datum;
 }
 
+/* vector_add() clears the item, which costs more than decoding it. */
+static struct datum *next_datum(struct data *data)
+{
+	return data->count < data->capacity ? &data->items[data->count++] : vector_add(data);
+}
+
 void channel_decode(const struct channel *channel, const struct bytes *payload, struct data *data)
 {
 	for_each (column, &channel->columns)
-		*vector_add(data) = payload ? column_decode(channel, column, *payload)
+		*next_datum(data) = payload ? column_decode(channel, column, *payload)
 		                            : (struct datum){column, .presence = UNPAIRED};
 }
 
@@ -176,7 +182,7 @@ void hit_add_context(struct hit *hit)
 	struct bytes comm = {(const uint8_t *)hit->comm, strlen(hit->comm)};
 
 	for (size_t i = 0; i < CONTEXT_COUNT; i++)
-		*vector_add(&hit->data) = (struct datum){
+		*next_datum(&hit->data) = (struct datum){
 		        &context_columns[i], PRESENT,
 		        i == CONTEXT_PID ? hit->record->thread : hit->record->cpu, .bytes = comm};
 }

@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/trace/spell.h"
+
 enum {
 	FLUSH_SIZE = 32 << 10,
 	/* How long output may hold up a trace that has been told to stop. */
@@ -71,7 +73,7 @@ void output_flush(struct output *output)
 
 void output_end_line(struct output *output)
 {
-	text_add_bytes(&output->text, "\n", 1);
+	spell(&output->text, "\n");
 	output->previous_line_start = output->line_start;
 	output->line_start = output->text.count;
 	if (output->text.count >= FLUSH_SIZE)

@@ -38,6 +38,7 @@ static struct session {
 	struct threads carriers; /* of the output; their hits are left out */
 	bool kernel_omits_carriers;
 	bool awaits_exec;  /* until then the command's process is still this program */
+	bool lost_exec;    /* its record was among those lost, but is no hit */
 	uint64_t deadline; /* in CLOCK_MONOTONIC */
 	uint64_t hit_count;
 	struct hit hit;
@@ -315,10 +316,9 @@ static bool take_hit(struct session *session, const struct channel *channel,
 
 static bool take_record(struct session *session, const struct record *record)
 {
-	if (record->is_in_gap) {
-		session->awaits_exec = false;
-		if (CONFIG_VALUES)
-			calls_forget();
+	if (CONFIG_VALUES && record->is_in_gap) {
+		calls_forget();
+		tasks_doubt_names(record->time);
 	}
 	if (CONFIG_VALUES && record->kind != RECORD_EVENT) {
 		symbols_follow(record);
@@ -330,8 +330,11 @@ static bool take_record(struct session *session, const struct record *record)
 		return true;
 	if (tells_of_tasks(session, channel)) {
 		tasks_follow(&channel->format, record);
-		/* The first that the command's process does is to take the program's name. */
+		/* The first thing that the command's process does is to take the program's name. */
 		session->awaits_exec = false;
+	} else if (session->awaits_exec && record->ends_gap) {
+		session->awaits_exec = false;
+		session->lost_exec = true;
 	}
 	return !(channel->is_shown || channel->is_entry) || !is_wanted(session, record) ||
 	       take_hit(session, channel, record);
@@ -382,6 +385,7 @@ static void report_losses(struct session *session)
 		;
 	uint64_t lost = reader->transport->count_lost(reader);
 
+	lost -= lost && session->lost_exec;
 	if (lost)
 		tell(QUIET, "lost %" PRIu64 " events: the buffer filled faster than it was read%s",
 		     lost, reads_existing_buffer(session) ? "" : "; try a larger --buffer-size");

@@ -12,6 +12,8 @@
 enum {
 	NAME_SLOTS = 4096,
 	NAME_SIZE = 16,
+	DOUBT_INTERVAL_NS =
+	        100 * 1000 * 1000, /* so that a reader that lags is not slowed further */
 	MAX_CARRIERS = 16,
 	PTY_MASTER_MAJOR = 5,
 	PTY_MASTER_MINOR = 2,
@@ -21,6 +23,7 @@ enum {
 /* A thread whose slot has been taken is looked up again. */
 static struct task {
 	uint32_t thread;
+	bool is_doubtful;
 	char name[NAME_SIZE];
 } tasks[NAME_SLOTS];
 
@@ -45,6 +48,17 @@ void tasks_follow(const struct event_format *event, const struct record *record)
 		set_name(record->thread, name.start, name.size);
 	else if (actor == record->thread)
 		set_name(subject, name.start, name.size);
+}
+
+void tasks_doubt_names(uint64_t time)
+{
+	static uint64_t latest;
+
+	if (time - latest < DOUBT_INTERVAL_NS)
+		return;
+	latest = time;
+	for (struct task *task = tasks; task < tasks + NAME_SLOTS; task++)
+		task->is_doubtful = true;
 }
 
 /* The path lasts until the next call. */
@@ -74,20 +88,24 @@ static const char *find_name(uint32_t thread, struct text *text)
 				return end + 1;
 		}
 	}
-	return "<...>";
+	return NULL;
 }
 
 const char *task_name(uint32_t thread)
 {
-	const struct task *task = &tasks[thread % NAME_SLOTS];
+	struct task *task = &tasks[thread % NAME_SLOTS];
 
 	if (!thread)
 		return "<idle>";
-	if (task->thread != thread) {
+	if (task->thread != thread || (CONFIG_VALUES && task->is_doubtful)) {
 		struct text text = {0};
 		const char *name = find_name(thread, &text);
 
-		set_name(thread, name, strlen(name));
+		if (!name && task->thread != thread)
+			name = "<...>";
+		if (name)
+			set_name(thread, name, strlen(name));
+		task->is_doubtful = false;
 		vector_free(&text);
 	}
 	return task->name;

@@ -11,6 +11,8 @@
 
 /* Takes in a record of one of them. */
 void tasks_follow(const struct event_format *event, const struct record *record);
+/* After a loss, which may have held new names, those of living threads are looked up again. */
+void tasks_doubt_names(uint64_t time);
 /* Valid until the next call. */
 const char *task_name(uint32_t thread);
 /* Appends "PID NAME" lines for the threads that were named. */
