@@ -81,6 +81,15 @@ static bool save_file(const char *path, const struct events *events)
 	return new_file_commit(&file, 0600);
 }
 
+static bool has_namesake(const struct events *events, const struct event *event)
+{
+	for_each (other, events)
+		if (same(other->name, event->name) && same(other->group, event->group) &&
+		    same(other->identity, event->identity))
+			return true;
+	return false;
+}
+
 /* Rewrites one build's file without the namesakes of `changed`, and if `keep`, with those. */
 static bool update_file(const char *path, const char *identity, const struct events *changed,
                         bool keep)
@@ -89,12 +98,9 @@ static bool update_file(const char *path, const char *identity, const struct eve
 
 	if (!load_file(path, &old))
 		return false;
-	for_each (event, &old) {
-		const struct event *namesake = events_find(changed, event->group, event->name);
-
-		if (!namesake || !same(namesake->identity, identity))
+	for_each (event, &old)
+		if (!has_namesake(changed, event))
 			*vector_add(&updated) = *event;
-	}
 	for_each (event, changed)
 		if (keep && same(event->identity, identity))
 			*vector_add(&updated) = *event;

@@ -54,11 +54,11 @@ static bool running_outline(struct image *image, const struct ranges *ranges,
 
 static bool tell_abilities(struct image *image, struct abilities *abilities)
 {
+	(void)image;
 	if (tracefs_find())
 		return running_abilities(abilities);
 	/* Nothing is mounted for a mere question: adding adapts the events anyway. */
-	abilities->can = (CAN_ALL & ~(uint32_t)CAN_QUIRKS) |
-	                 kernel_quirks(image->name ? running_image_open(NULL) : image);
+	abilities->can = (CAN_ALL & ~(uint32_t)CAN_QUIRKS) | running_quirks();
 	return true;
 }
 
@@ -79,12 +79,16 @@ struct image *running_image_open(const char *module)
 		return kernel;
 	if (!arch || !proc_is_mounted())
 		return NULL;
+	if (access(KALLSYMS, F_OK) != 0) {
+		record_failure("this kernel has no " KALLSYMS "; build it with CONFIG_KALLSYMS");
+		return NULL;
+	}
 	if (module && !(sys_is_mounted() && (module_is_loaded(module) ||
 	                                     fail("module %s is not loaded; load it, or give the "
 	                                          "path of its file",
 	                                          module))))
 		return NULL;
-	if (CONFIG_DECODE && access("/proc/kcore", R_OK) == 0) {
+	if (CONFIG_DECODE && access(KCORE, R_OK) == 0) {
 		running_ops.read = running_read;
 		running_ops.outline = running_outline;
 	}
@@ -92,7 +96,7 @@ struct image *running_image_open(const char *module)
 
 	running->image = (struct image){.ops = &running_ops,
 	                                .kind = module ? IMAGE_MODULE : IMAGE_KERNEL,
-	                                .path = "/proc/kallsyms",
+	                                .path = KALLSYMS,
 	                                .name = module,
 	                                .arch = arch,
 	                                .big_endian = HOST_IS_BIG_ENDIAN,

@@ -4,6 +4,9 @@
 
 #include "core/image/image.h"
 
+#define KALLSYMS "/proc/kallsyms"
+#define KCORE "/proc/kcore"
+
 /* Its symbols, from /proc/kallsyms. The first call that needs them reads them. */
 bool running_find(struct image *image, const char *pattern, bool with_data, struct symbols *found);
 bool running_next_function(struct image *image, uint64_t *cursor, struct symbol *symbol);

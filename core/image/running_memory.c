@@ -5,8 +5,6 @@
 #include "core/base/file.h"
 #include "core/image/running.h"
 
-#define KCORE "/proc/kcore"
-
 /* It is in this machine's byte order, but may be wider than this program. */
 #define MEMBER(bytes, is_wide, type, name)                                               \
 	((is_wide) ? load_integer((bytes) + offsetof(Elf64_##type, name),                \

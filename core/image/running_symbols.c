@@ -2,13 +2,9 @@
  * /proc/kallsyms takes seconds to read on a board, and cannot seek. So it is read once, and only
  * the functions are kept: under 40 bytes each. The rare question about data reads it again.
  */
-#include <errno.h>
-
 #include "core/base/lines.h"
 #include "core/image/running.h"
-#include "core/kernel/tracefs.h"
 
-#define KALLSYMS "/proc/kallsyms"
 /* Made-up addresses lie where no real one can. */
 #define MADE_UP_BASE ((uint64_t)1 << 62)
 
@@ -64,13 +60,6 @@ static bool is_section_bound(const char *name)
 static bool is_padding(const char *name)
 {
 	return *name == '_' && (after_prefix(name, "__pfx_") || after_prefix(name, "__cfi_"));
-}
-
-static bool open_rows(struct lines *lines)
-{
-	return lines_open(lines, KALLSYMS) ||
-	       (errno == ENOENT && proc_is_mounted() &&
-	        fail("this kernel has no " KALLSYMS "; build it with CONFIG_KALLSYMS"));
 }
 
 static bool next_row(struct lines *lines, struct row *row)
@@ -168,7 +157,7 @@ static bool load(void)
 
 	if (table.is_loaded)
 		return true;
-	if (!open_rows(&lines))
+	if (!lines_open(&lines, KALLSYMS))
 		return false;
 	table.entries.count = table.modules.count = 0;
 	while (next_row(&lines, &row))
@@ -241,7 +230,7 @@ static bool find_data(const struct image *image, const char *pattern, struct sym
 	struct symbol symbol;
 	bool has_glob = is_glob(pattern);
 
-	if (!open_rows(&lines))
+	if (!lines_open(&lines, KALLSYMS))
 		return false;
 	while (next_row(&lines, &row)) {
 		if (is_code(row.type) || is_section_bound(row.name) ||

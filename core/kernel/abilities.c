@@ -62,13 +62,20 @@ bool documented_abilities(struct abilities *abilities)
 	return succeeded;
 }
 
+uint32_t running_quirks(void)
+{
+	struct image *kernel = running_image_open(NULL);
+	const struct arch *arch = arch_of_running_kernel();
+
+	if (kernel)
+		return kernel_quirks(kernel);
+	return arch && arch->machine == EM_RISCV ? 0 : CAN_QUIRKS;
+}
+
 bool running_abilities(struct abilities *abilities)
 {
 	if (!documented_abilities(abilities))
 		return false;
-	struct image *kernel = running_image_open(NULL);
-
-	if (kernel)
-		abilities->can &= kernel_quirks(kernel) | ~(uint32_t)CAN_QUIRKS;
-	return kernel;
+	abilities->can &= running_quirks() | ~(uint32_t)CAN_QUIRKS;
+	return true;
 }

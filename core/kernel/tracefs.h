@@ -25,6 +25,8 @@ void tracefs_list(const char *directory, struct strings *names);
 /* What the README tells, with the benefit of the doubt for the quirks: those can be slow to learn.
  */
 bool documented_abilities(struct abilities *abilities);
+/* kernel_quirks(), or the worst case for this CPU where there are no symbols to ask. */
+uint32_t running_quirks(void);
 bool running_abilities(struct abilities *abilities);
 
 /* What image->identity is for the running kernel, or a loaded module. NULL if not known. */

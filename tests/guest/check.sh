@@ -1,0 +1,91 @@
+#!/bin/sh
+# check against the kernel's configuration, and systems that lack something.
+. "$(dirname "$0")/../lib/guest.sh"
+
+# expect_verdict LABEL COMMAND...: the line says yes exactly if the command succeeds.
+expect_verdict() {
+	label=$1
+	shift
+	if "$@"; then
+		expect_stdout_matches "^$label +yes"
+	else
+		expect_stdout_matches "^$label +no: "
+	fi
+}
+
+takes_kretprobes() {
+	echo 'r:test/r vfs_read' 2>/dev/null >>$TRACEFS/kprobe_events &&
+		echo '-:test/r' >>$TRACEFS/kprobe_events
+}
+
+test_case 'check agrees with the kernel, fits 80 columns and leaves nothing'
+if probebox --list | grep -qx check; then
+	expect_ok probebox check
+	expect_equal "$(tracefs_state)" ''
+	expect_verdict kprobes true
+	expect_verdict uprobes kernel_has UPROBE_EVENTS
+	expect_verdict 'return probes' takes_kretprobes
+	expect_verdict BTF kernel_has DEBUG_INFO_BTF
+	expect_verdict 'kernel code' kernel_has PROC_KCORE
+	expect_not grep '.\{80\}' "$STDOUT"
+	[ "$ARCH" != riscv64 ] || expect_stdout_matches '^transport +perf events'
+else
+	skip "$CONFIG has no check"
+fi
+
+test_case 'functions are probed by name while addresses are hidden'
+probebox add -D vfs_write >saved
+read -r restriction </proc/sys/kernel/kptr_restrict
+echo 2 >/proc/sys/kernel/kptr_restrict
+expect_ok probebox add vfs_write
+echo "$restriction" >/proc/sys/kernel/kptr_restrict
+expect_equal "$(sed 's/ vfs_write$/&+0/' $TRACEFS/kprobe_events)" "$(grep -v '^#' saved)"
+expect_ok probebox del vfs_write
+
+test_case 'a user who is not root is told so'
+echo 'nobody:x:65534:65534::/:/bin/sh' >>/etc/passwd
+chmod a+x /
+expect_error 1 'need root' su nobody -c "$PROBEBOX del x"
+
+# A root with nothing but probebox in it, and no environment.
+mkdir -p bare/proc bare/sys bare/elsewhere
+cp $PROBEBOX bare
+in_bare() {
+	env -i /bin/chroot bare /probebox "$@"
+}
+
+test_case 'a missing /sys is named'
+expect_error 1 'mount -t sysfs sysfs /sys' in_bare add - <saved
+
+test_case 'tracefs is mounted when it is missing, with no /proc, /tmp or HOME'
+mount -t sysfs sysfs bare/sys
+grep -v '^#' saved | expect_ok in_bare add -
+expect_stderr_has 'mounted tracefs on /sys/kernel/tracing'
+expect_ok in_bare del vfs_write
+expect umount bare/sys/kernel/tracing
+
+test_case 'a missing /proc is named'
+expect_error 1 'mount -t proc proc /proc' in_bare funcs vfs_write
+
+mount -t proc proc bare/proc
+for type in tracefs debugfs; do
+	test_case "tracefs is found through a $type that is mounted elsewhere"
+	if ! mount -t $type none bare/elsewhere 2>/dev/null; then
+		skip "this kernel has no $type"
+		continue
+	fi
+	expect_ok in_bare add - <saved
+	expect_stderr_lacks mounted
+	expect_ok in_bare del vfs_write
+	umount -l bare/elsewhere
+done
+
+test_case 'check unmounts the tracefs that it mounted'
+if probebox --list | grep -qx check; then
+	expect_ok in_bare check
+	expect_stdout_matches '^kprobes +yes'
+	expect_not test -e bare/sys/kernel/tracing/trace
+else
+	skip "$CONFIG has no check"
+fi
+umount -l bare/proc bare/sys
