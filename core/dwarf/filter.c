@@ -1,0 +1,179 @@
+/*
+ * Parsing every unit of a kernel takes ten times as long as reading it. So a name is first looked
+ * up in .debug_str, and only the units whose bytes hold its offset are parsed.
+ *
+ * The filter may pass too much, but never too little. A name can also be the tail of a longer
+ * string, be stored in its entry, go through .debug_str_offsets, or belong to an origin in
+ * another unit or file.
+ */
+#include "core/dwarf/dwarf.h"
+
+enum {
+	OFFSET_BITS = 1 << 21,
+	MAX_NEEDLES = 6,         /* searching for more costs as much as parsing */
+	STRING_STRIDE = 1 << 18, /* all patterns search this much before any reads on */
+};
+
+/* Text that every name which matches a pattern must hold. */
+struct literal {
+	const char *text;
+	size_t size;
+	bool starts_name;
+};
+
+static struct literal find_literal(struct name_filter *filter, const char *pattern)
+{
+	struct literal longest = {0};
+	bool is_plain = !is_glob(pattern);
+	const char *colon = strrchr(pattern, ':');
+	/* Qualifiers are not in an entry's own name, but the arguments of a template are. */
+	const char *name = colon ? colon + 1 : pattern;
+	bool is_whole = !colon || !strpbrk(pattern, "< ");
+
+	if (is_plain && is_whole) {
+		vector_add(&filter->needles)->text = name;
+		return (struct literal){name, strlen(name) + 1, true};
+	}
+	filter->passes_every_unit = filter->passes_qualified_names = true;
+	for (const char *at = pattern; *at && *at != '[' && *at != '\\'; at += *at != '\0') {
+		size_t size = strcspn(at, "*?[\\");
+
+		if (size > longest.size)
+			longest = (struct literal){at, size, at == pattern};
+		at += size - (size != 0);
+	}
+	return longest;
+}
+
+bool name_filter_mark(struct name_filter *filter, size_t offset)
+{
+	uint8_t *byte = &filter->offsets[offset % OFFSET_BITS / 8];
+	uint8_t before = *byte;
+
+	*byte |= (uint8_t)(1 << offset % 8);
+	return *byte != before;
+}
+
+/* Marks every place where a name that holds the literal could start. */
+static void mark_strings(struct name_filter *filter, const struct literal *literal, size_t start)
+{
+	struct dw_cursor cursor = dw_cursor(main_section(filter->dwarf, DW_STR), start);
+
+	if (cursor.end - start > STRING_STRIDE + literal->size - 1)
+		cursor.end = start + STRING_STRIDE + literal->size - 1;
+	for (; dw_find(&cursor, literal->text, literal->size); cursor.at++) {
+		size_t offset = cursor.at;
+
+		name_filter_mark(filter, offset);
+		if (filter->needles.count <= MAX_NEEDLES)
+			vector_add(&filter->needles)->offset = offset;
+		/* Going back stops at the string's start, or where an earlier search would have. */
+		for (size_t back = 0; !literal->starts_name && offset-- && back < DW_MAX_STRING;
+		     back++) {
+			struct dw_cursor before = dw_cursor(cursor.section, offset);
+
+			if (!dw_byte(&before))
+				break;
+			name_filter_mark(filter, offset);
+		}
+	}
+}
+
+/* Whether any abbreviation could give an origin or a specification as DW_FORM_ref_addr. */
+static bool may_have_foreign_origins(struct dwarf *dwarf)
+{
+	static const uint8_t pairs[][2] = {{DW_AT_abstract_origin, DW_FORM_ref_addr},
+	                                   {DW_AT_specification, DW_FORM_ref_addr}};
+
+	for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+		struct dw_cursor cursor = dw_cursor(main_section(dwarf, DW_ABBREV), 0);
+
+		if (dw_find(&cursor, pairs[i], sizeof(pairs[i])))
+			return true;
+	}
+	return false;
+}
+
+void name_filter_start(struct name_filter *filter, struct dwarf *dwarf,
+                       const struct strings *patterns)
+{
+	struct {
+		VECTOR_OF(struct literal);
+	} literals = {0};
+
+	*filter = (struct name_filter){dwarf, .offsets = resize(NULL, OFFSET_BITS / 8, 1)};
+	memset(filter->offsets, 0, OFFSET_BITS / 8);
+	for_each (pattern, patterns) {
+		*vector_add(&literals) = find_literal(filter, *pattern);
+		filter->passes_every_name |= vector_last(&literals)->size < 2;
+	}
+	for (size_t start = 0;
+	     !filter->passes_every_name && start < main_section(dwarf, DW_STR)->size;
+	     start += STRING_STRIDE)
+		for_each (literal, &literals)
+			mark_strings(filter, literal, start);
+	vector_free(&literals);
+	filter->passes_every_unit |= filter->passes_every_name ||
+	                             filter->needles.count > MAX_NEEDLES ||
+	                             dwarf->main->contents.supplement;
+	if (!filter->passes_every_unit && dwarf->origins == ORIGINS_UNKNOWN)
+		dwarf->origins = may_have_foreign_origins(dwarf) ? ORIGINS_FOREIGN : ORIGINS_LOCAL;
+}
+
+void name_filter_release(struct name_filter *filter)
+{
+	free(filter->offsets);
+	vector_free(&filter->needles);
+}
+
+static bool holds_needle(const struct name_filter *filter, const struct dw_unit *unit,
+                         struct dw_cursor bytes)
+{
+	for_each (needle, &filter->needles) {
+		struct dw_cursor cursor = bytes;
+		uint8_t offset[sizeof(uint64_t)];
+		size_t size = unit->format.offset_size;
+
+		store_integer(offset, size, unit->section->file->big_endian, needle->offset);
+		if (needle->text ? dw_find(&cursor, needle->text, strlen(needle->text) + 1)
+		                 : dw_find(&cursor, offset, size))
+			return true;
+	}
+	return false;
+}
+
+/* Before version 5 only its root tells a skeleton, but that is all it holds. */
+static bool may_be_skeleton(const struct dw_unit *unit)
+{
+	enum {
+		LARGEST_SKELETON = 1 << 14
+	};
+
+	return unit->type == DW_UT_skeleton ||
+	       (unit->format.version < 5 && unit->end - unit->start < LARGEST_SKELETON);
+}
+
+bool name_filter_passes_unit(const struct name_filter *filter, struct dw_unit *unit)
+{
+	return filter->passes_every_unit || may_be_skeleton(unit) ||
+	       holds_needle(filter, unit,
+	                    (struct dw_cursor){unit->section, unit->root, unit->end}) ||
+	       holds_needle(filter, unit, dw_string_offsets(unit)) ||
+	       (filter->dwarf->origins == ORIGINS_FOREIGN && dw_has_foreign_origins(unit));
+}
+
+const char *name_filter_name(const struct name_filter *filter, const struct dw_entry *entry)
+{
+	struct dw_cursor name;
+
+	if (!entry_string(entry, DW_AT_name, &name))
+		return NULL;
+
+	bool is_qualified = dwarf_has_qualified_names(entry->unit);
+
+	if (name.section == main_section(filter->dwarf, DW_STR) && !filter->passes_every_name &&
+	    !(is_qualified && filter->passes_qualified_names) &&
+	    !(filter->offsets[name.at % OFFSET_BITS / 8] >> name.at % 8 & 1))
+		return NULL;
+	return is_qualified ? dwarf_qualified_name(filter->dwarf, entry) : dw_string(&name);
+}

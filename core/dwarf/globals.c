@@ -1,0 +1,163 @@
+/* Variables outside functions. */
+#include "core/dwarf/dwarf.h"
+
+/* How good an answer a variable is for its name. */
+enum rank {
+	RANK_HIDDEN, /* another file's static */
+	RANK_DECLARED,
+	RANK_EXTERNAL,
+	RANK_STATIC_GONE, /* optimised out, but it still hides an external */
+	RANK_STATIC,
+};
+
+struct hunt {
+	struct dwarf *dwarf;
+	const char *pattern;
+	bool wants_all;
+	struct name_filter filter;
+	struct dw_unit *own_unit;
+	/* The units whose source is in the function: more than its own after link-time
+	 * optimisation. */
+	struct {
+		VECTOR_OF(const struct dw_unit *);
+	} homes;
+	struct variables *found;
+	/* For a plain name. */
+	struct variable best;
+	enum rank best_rank;
+	bool is_ambiguous;
+};
+
+static bool is_home(const struct hunt *hunt, const struct dw_unit *unit)
+{
+	for_each (home, &hunt->homes)
+		if (*home == unit)
+			return true;
+	return false;
+}
+
+static void find_homes(struct hunt *hunt, struct dw_entry entry)
+{
+	hunt->own_unit = entry.unit;
+	*vector_add(&hunt->homes) = entry.unit;
+	do {
+		const struct dw_unit *unit = entry_abstract(&entry).unit;
+
+		if (unit->type != DW_UT_partial && !is_home(hunt, unit))
+			*vector_add(&hunt->homes) = unit;
+	} while (dw_next(&entry, true));
+}
+
+static enum rank rank_of(const struct hunt *hunt, const struct dw_entry *entry)
+{
+	bool is_defined = dw_has(entry, DW_AT_location) || dw_has(entry, DW_AT_const_value);
+	const struct dw_unit *home = entry_abstract(entry).unit;
+
+	if (entry_number(entry, DW_AT_external))
+		return is_defined ? RANK_EXTERNAL : RANK_DECLARED;
+	if (!is_home(hunt, home->type == DW_UT_partial ? entry->unit : home))
+		return RANK_HIDDEN;
+	return is_defined ? RANK_STATIC : RANK_STATIC_GONE;
+}
+
+static void consider(struct hunt *hunt, const struct dw_entry *entry)
+{
+	enum rank rank = rank_of(hunt, entry);
+	struct variable variable = {dwarf_qualified_name(hunt->dwarf, entry), entry_type(entry),
+	                            .handle = entry_id(entry)};
+
+	if (hunt->wants_all) {
+		if (rank == RANK_EXTERNAL || rank == RANK_STATIC)
+			*vector_add(hunt->found) = variable;
+	} else if (rank > hunt->best_rank) {
+		hunt->best = variable;
+		hunt->best_rank = rank;
+		hunt->is_ambiguous = false;
+	} else if (rank == hunt->best_rank &&
+	           (rank == RANK_STATIC || variable.name != hunt->best.name)) {
+		/* Of `level` and `board::level`, the first is meant. */
+		if (variable.name != hunt->best.name && same(variable.name, hunt->pattern))
+			hunt->best = variable;
+		hunt->is_ambiguous =
+		        rank > RANK_DECLARED &&
+		        (variable.name == hunt->best.name ? variable.handle != hunt->best.handle
+		                                          : !same(hunt->best.name, hunt->pattern));
+	}
+}
+
+static void search_unit(struct hunt *hunt, struct dw_unit *unit)
+{
+	struct dw_entry entry;
+
+	if (!dwarf_unit_root(hunt->dwarf, unit, &entry))
+		return;
+	while (next_outer_entry(&entry, false)) {
+		const char *name = entry.tag == DW_TAG_variable
+		                           ? name_filter_name(&hunt->filter, &entry)
+		                           : NULL;
+
+		if (name && name_matches(hunt->pattern, name))
+			consider(hunt, &entry);
+	}
+}
+
+/* After link-time optimisation, even the function's own statics can be in any unit. */
+static bool is_settled(const struct hunt *hunt)
+{
+	if (hunt->wants_all)
+		return hunt->own_unit;
+	return hunt->best_rank >= RANK_EXTERNAL && hunt->homes.count <= 1;
+}
+
+bool dwarf_globals(struct source *source, struct function *function, const char *pattern,
+                   struct variables *found)
+{
+	struct dwarf *dwarf = dwarf_of(source);
+	struct hunt hunt = {dwarf, pattern, is_glob(pattern), .found = found};
+	struct dw_entry entry;
+
+	hunt.filter = (struct name_filter){dwarf, .passes_every_name = true};
+	if (function && function->id && entry_of_id(dwarf, function->id, &entry)) {
+		find_homes(&hunt, entry);
+		search_unit(&hunt, hunt.own_unit);
+	}
+	if (!is_settled(&hunt)) {
+		name_filter_start(&hunt.filter, dwarf, &(struct strings){&pattern, 1, 0});
+		for (struct dw_unit *unit = NULL;
+		     !is_settled(&hunt) && (unit = dwarf_next_unit(dwarf, unit));)
+			if (name_filter_passes_unit(&hunt.filter, unit))
+				search_unit(&hunt, unit);
+		name_filter_release(&hunt.filter);
+	}
+	vector_free(&hunt.homes);
+	if (hunt.is_ambiguous)
+		return fail(
+		        "more than one variable is called %s here; qualify it, or fetch by address",
+		        pattern);
+	if (hunt.best_rank)
+		*vector_add(found) = hunt.best;
+	return dwarf_is_sound(dwarf);
+}
+
+type_id dwarf_declared(struct source *source, struct function *function, enum declared_kind kind,
+                       const char *name)
+{
+	static const uint8_t tags[] = {[DECLARED_VARIABLE] = DW_TAG_variable,
+	                               [DECLARED_FUNCTION] = DW_TAG_subprogram,
+	                               [DECLARED_STRUCT] = DW_TAG_structure_type};
+	struct dwarf *dwarf = dwarf_of(source);
+	type_id found = VOID_TYPE;
+	struct dw_entry entry;
+
+	if (!function->id || !entry_of_id(dwarf, function->id, &entry) ||
+	    !dw_root(entry.unit, &entry))
+		return VOID_TYPE;
+	while (dw_next_of(&entry, DW_TAG_BIT(tags[kind]), 0)) {
+		if (!same(dwarf_string(dwarf, &entry, DW_AT_name), name))
+			continue;
+		found = kind == DECLARED_STRUCT ? entry_id(&entry) : entry_type(&entry);
+		if (kind == DECLARED_FUNCTION || !dw_has(&entry, DW_AT_declaration))
+			break;
+	}
+	return found;
+}

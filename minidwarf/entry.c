@@ -1,0 +1,244 @@
+/* Walking the tree of entries, and reading their attributes. */
+#include "minidwarf/internal.h"
+
+static struct dw_cursor unit_cursor(const struct dw_unit *unit, size_t offset)
+{
+	return (struct dw_cursor){unit->section, offset, unit->end};
+}
+
+/* NULL for the entry that ends a list of children, and on error. */
+static const struct abbreviation *read_code(const struct dw_abbreviations *table,
+                                            struct dw_cursor *cursor)
+{
+	uint64_t code = dw_leb(cursor);
+
+	if (!code)
+		return NULL;
+	/* Compilers number them in order. */
+	if (code <= table->count && table->items[code - 1].code == code)
+		return &table->items[code - 1];
+	for (size_t i = 0; i < table->count; i++)
+		if (table->items[i].code == code)
+			return &table->items[i];
+	dw_fail(cursor, "an abbreviation is unknown");
+	return NULL;
+}
+
+/* Moves from an entry's first attribute to the one at `index`, which may be one past the last. */
+static void skip_attributes(struct dw_unit *unit, const struct attribute *attributes, size_t index,
+                            struct dw_cursor *cursor)
+{
+	size_t known = index - 1;
+
+	while (known && (attributes[known].position == VARIES ||
+	                 attributes[known].form == DW_FORM_implicit_const))
+		known--;
+	if (known)
+		dw_skip(cursor, attributes[known].position);
+	for (; known < index; known++)
+		dw_read_form(unit, &unit->format, cursor, attributes[known].form, NULL);
+}
+
+static void land(struct dw_entry *entry, const struct dw_abbreviations *table,
+                 const struct abbreviation *abbreviation, const struct dw_cursor *cursor)
+{
+	entry->attributes = cursor->at;
+	entry->abbreviation = (uint32_t)(abbreviation - table->items);
+	entry->tag = abbreviation->tag;
+}
+
+static bool read_entry(struct dw_unit *unit, uint64_t offset, struct dw_entry *entry)
+{
+	const struct dw_abbreviations *table = dw_abbreviations(unit);
+	struct dw_cursor cursor = unit_cursor(unit, unit->start);
+
+	dw_skip(&cursor, offset);
+	*entry = (struct dw_entry){.unit = unit, .offset = cursor.at};
+
+	const struct abbreviation *abbreviation =
+	        cursor.at >= unit->root && dw_more(&cursor) ? read_code(table, &cursor) : NULL;
+
+	if (!abbreviation)
+		return dw_fail(&cursor, "a reference leads to no entry");
+	land(entry, table, abbreviation, &cursor);
+	return true;
+}
+
+bool dw_root(struct dw_unit *unit, struct dw_entry *root)
+{
+	if (!read_entry(unit, unit->root - unit->start, root))
+		return false;
+	if (!unit->is_prepared)
+		dw_prepare_unit(root);
+	return true;
+}
+
+bool dw_entry_at(struct dw_unit *unit, uint64_t offset, struct dw_entry *entry)
+{
+	return (unit->is_prepared || dw_root(unit, entry)) && read_entry(unit, offset, entry);
+}
+
+/* Follows a sibling link. One that goes backwards or leaves the unit is an error. */
+static void skip_to_sibling(const struct dw_unit *unit, const struct abbreviation *abbreviation,
+                            struct dw_cursor *cursor)
+{
+	dw_skip(cursor, abbreviation->sibling);
+
+	uint64_t sibling = dw_fixed(cursor, 4);
+
+	dw_skip(cursor, sibling - (cursor->at - unit->start));
+}
+
+bool dw_next(struct dw_entry *entry, bool descend)
+{
+	struct dw_unit *unit = entry->unit;
+	const struct dw_abbreviations *table = dw_abbreviations(unit);
+	struct dw_cursor cursor = unit_cursor(unit, entry->attributes);
+	int depth = entry->depth, deepest = depth + descend;
+
+	if (!dw_more(&cursor))
+		return false;
+
+	const struct abbreviation *abbreviation = &table->items[entry->abbreviation];
+
+	do {
+		if (!abbreviation) {
+			depth--;
+		} else if (abbreviation->sibling != VARIES && depth >= deepest) {
+			skip_to_sibling(unit, abbreviation, &cursor);
+		} else {
+			if (abbreviation->size != VARIES)
+				dw_skip(&cursor, abbreviation->size);
+			else
+				skip_attributes(unit,
+				                table->attributes + abbreviation->first_attribute,
+				                abbreviation->attribute_count, &cursor);
+			depth += abbreviation->has_children;
+		}
+		if (depth > DW_MAX_DEPTH)
+			return dw_fail(&cursor, "entries are nested too deeply");
+		if (depth <= 0 || cursor.at == cursor.end)
+			return false;
+		entry->offset = cursor.at;
+		abbreviation = read_code(table, &cursor);
+	} while (!abbreviation || depth > deepest);
+	land(entry, table, abbreviation, &cursor);
+	entry->depth = (int16_t)depth;
+	return true;
+}
+
+static bool is_among(unsigned tag, uint64_t tags)
+{
+	return tag < 64 && tags >> tag & 1;
+}
+
+bool dw_next_of(struct dw_entry *entry, uint64_t wanted, uint64_t entered)
+{
+	while (dw_next(entry, !entry->depth || is_among(entry->tag, entered)))
+		if (is_among(entry->tag, wanted))
+			return true;
+	return false;
+}
+
+bool dw_first_child(const struct dw_entry *parent, struct dw_entry *child)
+{
+	*child = *parent;
+	child->depth = 0;
+	return dw_next(child, true);
+}
+
+/* The entry's attributes, with the place of the named one among them; NULL if it lacks that. */
+static const struct attribute *find_attribute(const struct dw_entry *entry, unsigned name,
+                                              size_t *index)
+{
+	const struct dw_abbreviations *table = dw_abbreviations(entry->unit);
+
+	/* After an error, a table that is read again comes out empty. */
+	if (entry->unit->section->file->reader->error.what)
+		return NULL;
+
+	const struct abbreviation *abbreviation = &table->items[entry->abbreviation];
+
+	for (size_t i = 0; i < abbreviation->attribute_count; i++) {
+		if (table->attributes[abbreviation->first_attribute + i].name == name) {
+			*index = i;
+			return &table->attributes[abbreviation->first_attribute];
+		}
+	}
+	return NULL;
+}
+
+bool dw_has(const struct dw_entry *entry, unsigned name)
+{
+	size_t index;
+
+	return find_attribute(entry, name, &index);
+}
+
+bool dw_attribute(const struct dw_entry *entry, unsigned name, struct dw_value *value)
+{
+	struct dw_unit *unit = entry->unit;
+	struct dw_cursor cursor = unit_cursor(unit, entry->attributes);
+	size_t index;
+	const struct attribute *attributes = find_attribute(entry, name, &index);
+
+	if (!attributes)
+		return false;
+
+	unsigned form = attributes[index].form;
+
+	if (form == DW_FORM_implicit_const) {
+		cursor = dw_cursor(sibling_section(unit->section, DW_ABBREV),
+		                   unit->abbrev_base + attributes[index].position);
+		form = DW_FORM_sdata;
+	} else if (attributes[index].position != VARIES) {
+		dw_skip(&cursor, attributes[index].position);
+	} else {
+		skip_attributes(unit, attributes, index, &cursor);
+	}
+	dw_read_form(unit, &unit->format, &cursor, form, value);
+	return true;
+}
+
+uint64_t dw_number(const struct dw_entry *entry, unsigned name)
+{
+	struct dw_value value;
+
+	return dw_attribute(entry, name, &value) ? value.number : 0;
+}
+
+const char *dw_text(const struct dw_entry *entry, unsigned name)
+{
+	struct dw_value value;
+
+	if (!dw_attribute(entry, name, &value) || value.class != DW_STRING)
+		return NULL;
+	return dw_string(&value.bytes);
+}
+
+bool dw_follow(const struct dw_entry *entry, unsigned name, struct dw_entry *target)
+{
+	struct dw_unit *unit = entry->unit;
+	struct dw_file *file = unit->section->file;
+	struct dw_cursor blame = unit_cursor(unit, entry->offset);
+	struct dw_value value;
+
+	if (!dw_attribute(entry, name, &value))
+		return false;
+	if (value.class == DW_SUPPLEMENT_REFERENCE && file->supplement) {
+		file = file->supplement;
+		value.class = DW_FILE_REFERENCE;
+	}
+	if (value.class == DW_FILE_REFERENCE) {
+		unit = dw_unit_holding(&file->sections[DW_INFO], value.number);
+		value.number -= unit ? unit->start : 0;
+	} else if (value.class == DW_SIGNATURE) {
+		unit = dw_unit_signed(file, value.number, true);
+		value.number = unit ? unit->type_offset : 0;
+	} else if (value.class != DW_UNIT_REFERENCE) {
+		unit = NULL;
+	}
+	if (!unit)
+		return dw_fail(&blame, "a reference leads to no entry");
+	return dw_entry_at(unit, value.number, target);
+}

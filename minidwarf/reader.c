@@ -1,0 +1,395 @@
+/* The reader, its pages, and the cursor that every other read goes through. */
+#include "minidwarf/internal.h"
+
+const char dw_unreadable[] = "unreadable";
+const char dw_no_memory[] = "out of memory";
+
+/* Pages are large where reading runs on, and small where it jumps about. */
+static const struct {
+	char name[19];
+	uint8_t page_bits;
+} kinds[DW_SECTION_KINDS] = {
+        [DW_INFO] = {".debug_info", 15},         [DW_TYPES] = {".debug_types", 13},
+        [DW_ABBREV] = {".debug_abbrev", 13},     [DW_STR] = {".debug_str", 14},
+        [DW_LINE_STR] = {".debug_line_str", 12}, [DW_STR_OFFSETS] = {".debug_str_offsets", 12},
+        [DW_ADDR] = {".debug_addr", 12},         [DW_LINE] = {".debug_line", 13},
+        [DW_RANGES] = {".debug_ranges", 12},     [DW_RNGLISTS] = {".debug_rnglists", 12},
+        [DW_LOC] = {".debug_loc", 13},           [DW_LOCLISTS] = {".debug_loclists", 13},
+        [DW_ARANGES] = {".debug_aranges", 11},   [DW_FRAME] = {".debug_frame", 12},
+        [DW_EH_FRAME] = {".eh_frame", 12},       [DW_CU_INDEX] = {".debug_cu_index", 12},
+        [DW_TU_INDEX] = {".debug_tu_index", 12},
+};
+
+struct dw_reader *dw_reader_new(dw_read_function *read)
+{
+	struct dw_reader *reader = calloc(1, sizeof(*reader));
+
+	if (reader)
+		reader->read = read;
+	return reader;
+}
+
+void dw_reader_free(struct dw_reader *reader)
+{
+	for (size_t i = 0; i < reader->units.count; i++) {
+		struct dw_unit *unit = reader->units.items[i];
+
+		free(unit->section->units.items);
+		unit->section->units = (struct dw_units){0};
+		free(unit);
+	}
+	for (size_t i = 0; i < ABBREVIATION_TABLES; i++) {
+		free(reader->tables[i].items);
+		free(reader->tables[i].attributes);
+	}
+	for (size_t i = 0; i < DW_SECTION_KINDS; i++)
+		free(reader->pools[i].bytes);
+	free(reader->units.items);
+	free(reader);
+}
+
+const struct dw_error *dw_error(const struct dw_reader *reader)
+{
+	return &reader->error;
+}
+
+void dw_file_init(struct dw_file *file, struct dw_reader *reader)
+{
+	file->reader = reader;
+	file->number = reader->file_count++;
+	for (enum dw_section_kind kind = 0; kind < DW_SECTION_KINDS; kind++) {
+		file->sections[kind].file = file;
+		file->sections[kind].kind = kind;
+	}
+}
+
+const char *dw_section_name(enum dw_section_kind kind)
+{
+	return kinds[kind].name;
+}
+
+bool dw_fail(struct dw_cursor *cursor, const char *what)
+{
+	struct dw_error *error = &cursor->section->file->reader->error;
+
+	if (!error->what)
+		*error = (struct dw_error){what, cursor->section, cursor->at};
+	cursor->at = cursor->end;
+	return false;
+}
+
+bool dw_more(const struct dw_cursor *cursor)
+{
+	return cursor->at < cursor->end && !cursor->section->file->reader->error.what;
+}
+
+bool dw_grow(struct dw_cursor *blame, void *array, size_t count, size_t item_size)
+{
+	enum {
+		FIRST_CAPACITY = 64
+	};
+	void *items;
+
+	/* The capacity is implied: the next power of two. */
+	if (count && (count < FIRST_CAPACITY || (count & (count - 1))))
+		return true;
+	memcpy(&items, array, sizeof(items));
+	items = realloc(items, (count ? 2 * count : FIRST_CAPACITY) * item_size);
+	if (!items)
+		return dw_fail(blame, dw_no_memory);
+	memcpy(array, &items, sizeof(items));
+	return true;
+}
+
+/* Points the section's window at the page that holds the cursor. */
+static bool turn_page(struct dw_cursor *cursor)
+{
+	struct dw_section *section = cursor->section;
+	struct dw_reader *reader = section->file->reader;
+	struct page_pool *pool = &reader->pools[section->kind];
+	unsigned bits = kinds[section->kind].page_bits;
+	size_t size = (size_t)1 << bits, start = cursor->at & ~(size - 1);
+	size_t slot = ((start >> bits) + (size_t)section->file->number * 11) % PAGE_SLOTS;
+	struct page *page = &pool->pages[slot];
+
+	if (!dw_more(cursor))
+		return dw_fail(cursor, "the data ends too soon");
+	if (!pool->bytes)
+		pool->bytes = malloc(size * PAGE_SLOTS);
+	if (!pool->bytes)
+		return dw_fail(cursor, dw_no_memory);
+
+	uint8_t *bytes = pool->bytes + slot * size;
+
+	if (size > section->size - start)
+		size = section->size - start;
+	if (page->section != section || page->start != start) {
+		if (page->section)
+			page->section->window_size = 0;
+		page->section = NULL;
+		if (!reader->read(section, start, bytes, size))
+			return dw_fail(cursor, dw_unreadable);
+		*page = (struct page){section, start};
+	}
+	section->window = bytes;
+	section->window_start = start;
+	section->window_size = size;
+	return true;
+}
+
+size_t dw_narrow(uint64_t offset)
+{
+	return offset < SIZE_MAX ? (size_t)offset : SIZE_MAX;
+}
+
+void dw_skip(struct dw_cursor *cursor, uint64_t size)
+{
+	if (size > cursor->end - cursor->at)
+		dw_fail(cursor, "an offset or a size is out of bounds");
+	else
+		cursor->at += (size_t)size;
+}
+
+struct dw_cursor dw_cursor(struct dw_section *section, uint64_t offset)
+{
+	struct dw_cursor cursor = {section, 0, section->size};
+
+	dw_skip(&cursor, offset);
+	return cursor;
+}
+
+struct dw_cursor dw_take(struct dw_cursor *cursor, uint64_t size)
+{
+	size_t start = cursor->at;
+
+	dw_skip(cursor, size);
+	return (struct dw_cursor){cursor->section, start, cursor->at};
+}
+
+struct dw_cursor dw_take_record(struct dw_cursor *cursor, struct dw_format *format)
+{
+	uint64_t length = dw_fixed(cursor, 4);
+
+	format->offset_size = length == UINT32_MAX ? 8 : 4;
+	return dw_take(cursor, length == UINT32_MAX ? dw_fixed(cursor, 8) : length);
+}
+
+uint8_t dw_byte(struct dw_cursor *cursor)
+{
+	if (!window_has(cursor, 1) && !turn_page(cursor))
+		return 0;
+	return cursor->section->window[cursor->at++ - cursor->section->window_start];
+}
+
+uint64_t dw_fixed(struct dw_cursor *cursor, size_t size)
+{
+	bool big_endian = cursor->section->file->big_endian;
+	uint64_t number = 0;
+
+	if (size == 4 && window_has(cursor, 4)) {
+		number = load_word(window_bytes(cursor), big_endian);
+		cursor->at += 4;
+		return number;
+	}
+	for (size_t i = 0; i < size; i++)
+		number |= (uint64_t)dw_byte(cursor) << 8 * (big_endian ? size - 1 - i : i);
+	return number;
+}
+
+static uint64_t read_leb(struct dw_cursor *cursor, bool is_signed)
+{
+	enum {
+		MAX_BITS = 19 * 7 /* compilers write 128-bit constants; only the low 64 are kept */
+	};
+	uint64_t number = 0;
+
+	for (unsigned shift = 0; shift < MAX_BITS; shift += 7) {
+		uint8_t byte = dw_byte(cursor);
+		bool is_last = byte < 0x80;
+		int digit = (byte & 0x7f) - (is_signed && is_last && byte >= 0x40 ? 0x80 : 0);
+
+		if (shift < 64)
+			number |= (uint64_t)digit << shift;
+		if (is_last)
+			return number;
+	}
+	dw_fail(cursor, "a number is too long");
+	return 0;
+}
+
+uint64_t dw_leb(struct dw_cursor *cursor)
+{
+	if (window_has(cursor, 1) && *window_bytes(cursor) < 0x80)
+		return cursor->section->window[cursor->at++ - cursor->section->window_start];
+	return read_leb(cursor, false);
+}
+
+const char *dw_string(struct dw_cursor *cursor)
+{
+	char *string = cursor->section->file->reader->string;
+
+	for (size_t i = 0; i < DW_MAX_STRING; i++) {
+		string[i] = (char)dw_byte(cursor);
+		if (!string[i])
+			return string;
+	}
+	dw_fail(cursor, "a string is too long");
+	return "";
+}
+
+unsigned dw_encoded_size(const struct dw_format *format, unsigned encoding)
+{
+	switch (encoding & ~(unsigned)SIGNED) {
+	case 0:
+	case 1:
+	case 2:
+	case 3:
+	case 4:
+	case 8:
+		return encoding & ENCODING_MASK;
+	case AS_ADDRESS:
+		return format->address_size;
+	case AS_OFFSET:
+		return format->offset_size;
+	case AS_REFERENCE:
+		return format->version == 2 ? format->address_size : format->offset_size;
+	case AS_SIXTEEN_BYTES:
+		return 16;
+	default:
+		return VARIES;
+	}
+}
+
+uint64_t dw_decode(struct dw_cursor *cursor, const struct dw_format *format, unsigned encoding,
+                   struct dw_cursor *block)
+{
+	unsigned size = dw_encoded_size(format, encoding & ENCODING_MASK);
+	size_t start = cursor->at;
+	uint64_t number = 0;
+
+	if (size <= 8) {
+		number = dw_fixed(cursor, size);
+		if ((encoding & SIGNED) && size && size < 8 && number >> (8 * size - 1))
+			number |= UINT64_MAX << 8 * size;
+	} else if ((encoding & ENCODING_MASK) == AS_LEB) {
+		number = read_leb(cursor, encoding & SIGNED);
+	} else if (encoding == AS_STRING) {
+		while (dw_byte(cursor))
+			;
+	} else if (encoding == AS_SIXTEEN_BYTES) {
+		dw_skip(cursor, size);
+	} else {
+		dw_fail(cursor, "an encoding is unknown");
+	}
+	if (encoding & COUNTED) {
+		start = cursor->at;
+		dw_skip(cursor, number);
+	}
+	if (block)
+		*block = (struct dw_cursor){cursor->section, start, cursor->at};
+	return number;
+}
+
+bool dw_check_format(struct dw_cursor *cursor, const struct dw_format *format)
+{
+	if (format->version < 2 || format->version > 5)
+		return dw_fail(cursor, "the version is not 2 to 5");
+	if (format->address_size != 4 && format->address_size != 8)
+		return dw_fail(cursor, "addresses are not of 4 or 8 bytes");
+	return true;
+}
+
+uint64_t dw_wrap_address(const struct dw_format *format, uint64_t address)
+{
+	return format->address_size == 4 ? (uint32_t)address : address;
+}
+
+uint64_t dw_table_item(struct dw_section *section, size_t base, uint64_t index, size_t size)
+{
+	struct dw_cursor cursor = dw_cursor(section, base);
+
+	dw_skip(&cursor, index > UINT32_MAX ? UINT64_MAX : index * size);
+	return dw_fixed(&cursor, size);
+}
+
+/* Compilers turn this into SIMD where the CPU has it, and into plain words elsewhere. */
+typedef size_t words __attribute__((vector_size(2 * sizeof(size_t))));
+
+enum {
+	SEARCH_BLOCK = 16 * sizeof(words)
+};
+
+/* Whether two bytes follow each other in a block. Reads one byte past it. */
+static inline bool block_has_pair(const uint8_t *block, const uint8_t *pair)
+{
+	const size_t ones = SIZE_MAX / 0xff;
+	words found = {0};
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < SEARCH_BLOCK; i += sizeof(words)) {
+		words first, second;
+
+		memcpy(&first, block + i, sizeof(first));
+		memcpy(&second, block + i + 1, sizeof(second));
+		/* A byte of this is zero where the pair is, and only zero borrows its top bit. */
+		first = (first ^ ones * pair[0]) | (second ^ ones * pair[1]);
+		found |= (first - ones) & ~first;
+	}
+	return (found[0] | found[1]) & ones << 7;
+}
+
+/* Where the pair starts, or could start in the last byte; else `size`. */
+static size_t find_pair(const uint8_t *bytes, size_t size, const uint8_t *pair)
+{
+	size_t at = 0;
+
+	while (size - at > SEARCH_BLOCK && !block_has_pair(bytes + at, pair))
+		at += SEARCH_BLOCK;
+	/* The tail is tested as one block that overlaps the one before it. */
+	if (at && size - at <= SEARCH_BLOCK &&
+	    !block_has_pair(bytes + size - 1 - SEARCH_BLOCK, pair))
+		at = size - 1;
+	while (at < size && (bytes[at] != pair[0] || (at + 1 < size && bytes[at + 1] != pair[1])))
+		at++;
+	return at;
+}
+
+static bool starts_with(struct dw_cursor cursor, const uint8_t *bytes, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		if (dw_byte(&cursor) != bytes[i])
+			return false;
+	return true;
+}
+
+bool dw_find(struct dw_cursor *cursor, const void *bytes, size_t size)
+{
+	const uint8_t *wanted = bytes;
+	struct dw_cursor scan = *cursor;
+	size_t key = 0;
+
+	/* Small bytes are the common ones, so look for the pair with the largest. */
+	for (size_t i = 1; i + 1 < size; i++)
+		if (wanted[i] * wanted[i + 1] > wanted[key] * wanted[key + 1])
+			key = i;
+	if (scan.end - scan.at < size)
+		return false;
+	scan.at += key;
+	scan.end -= size - key - 1;
+	while (dw_more(&scan) && turn_page(&scan)) {
+		size_t left = scan.section->window_start + scan.section->window_size - scan.at;
+
+		if (left > scan.end - scan.at)
+			left = scan.end - scan.at;
+
+		size_t passed = find_pair(window_bytes(&scan), left, wanted + key);
+
+		scan.at += passed;
+		if (passed == left)
+			continue;
+		cursor->at = scan.at++ - key;
+		if (starts_with(*cursor, wanted, size))
+			return true;
+	}
+	return false;
+}
