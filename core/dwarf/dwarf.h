@@ -23,23 +23,52 @@ struct debug_file {
 	struct elf *elf; /* NULL while a .dwo is closed */
 };
 
+struct path {
+	struct dw_cursor name;
+	size_t directory;
+	const char *whole; /* NULL until it is asked for */
+	bool is_wanted;    /* by the query in hand */
+};
+
 /* The directories and files of one unit's line table. */
 struct path_table {
 	struct dw_unit *unit;
 	const char *directory; /* the compiler's */
 	struct paths {
-		VECTOR_OF(struct path {
-			struct dw_cursor name;
-			size_t directory;
-			const char *whole; /* NULL until it is asked for */
-			bool is_wanted;    /* by the query in hand */
-		});
+		VECTOR_OF(struct path);
 	} directories, files;
 };
 
 struct frame_rule {
 	struct range range;
 	struct dw_cfa cfa;
+};
+
+struct answer {
+	struct query query;
+	struct function_ids found;
+};
+
+struct unit_range {
+	struct range range;
+	size_t unit_offset;
+};
+
+struct row_run {
+	struct dw_row first;
+	uint64_t last_address;
+	size_t count;
+};
+
+struct frame_run {
+	struct range range;
+	struct dw_cursor entries;
+};
+
+struct completion {
+	const char *name;
+	type_id definition;
+	unsigned tag;
 };
 
 /* All but the first group of fields are caches, each private to the file that it names. */
@@ -66,18 +95,12 @@ struct dwarf {
 
 	/* search.c */
 	struct answers {
-		VECTOR_OF(struct answer {
-			struct query query;
-			struct function_ids found;
-		});
+		VECTOR_OF(struct answer);
 	} answers;
 
 	/* address.c */
 	struct {
-		VECTOR_OF(struct unit_range {
-			struct range range;
-			size_t unit_offset;
-		});
+		VECTOR_OF(struct unit_range);
 	} unit_ranges;
 	bool has_root_ranges;
 
@@ -85,19 +108,12 @@ struct dwarf {
 	struct path_table path_tables[PATH_TABLES];
 	struct dw_line_table line_table;
 	struct {
-		VECTOR_OF(struct row_run {
-			struct dw_row first;
-			uint64_t last_address;
-			size_t count;
-		});
+		VECTOR_OF(struct row_run);
 	} row_runs;
 
 	/* frames.c */
 	struct {
-		VECTOR_OF(struct frame_run {
-			struct range range;
-			struct dw_cursor entries;
-		});
+		VECTOR_OF(struct frame_run);
 	} frame_runs;
 	bool has_frame_runs;
 	uint64_t framed_function;
@@ -108,11 +124,7 @@ struct dwarf {
 
 	/* types.c */
 	struct {
-		VECTOR_OF(struct completion {
-			const char *name;
-			type_id definition;
-			unsigned tag;
-		});
+		VECTOR_OF(struct completion);
 	} completions;
 };
 
@@ -174,15 +186,17 @@ bool dwarf_has_qualified_names(const struct dw_unit *unit);
 
 /* ---- filter.c: rules out, cheaply, units and names that cannot match some globs ---- */
 
+struct needle {
+	const char *text; /* or else: */
+	size_t offset;
+};
+
 struct name_filter {
 	struct dwarf *dwarf;
 	uint8_t *offsets; /* a bit for each offset in .debug_str, wrapping around */
 	bool passes_every_name, passes_every_unit, passes_qualified_names;
 	struct {
-		VECTOR_OF(struct needle {
-			const char *text; /* or else: */
-			size_t offset;
-		});
+		VECTOR_OF(struct needle);
 	} needles;
 };
 

@@ -7,6 +7,11 @@ enum {
 	MAX_SCOPE_VARIABLES = 1 << 14,
 };
 
+struct local {
+	struct variable variable;
+	uint64_t origin;
+};
+
 struct loader {
 	struct dwarf *dwarf;
 	struct function *function;
@@ -15,10 +20,7 @@ struct loader {
 	struct ranges ranges;
 	/* Those of the scope being read. */
 	struct {
-		VECTOR_OF(struct local {
-			struct variable variable;
-			uint64_t origin;
-		});
+		VECTOR_OF(struct local);
 	} locals;
 };
 
@@ -34,6 +36,21 @@ static struct local *find_local(struct loader *loader, uint64_t origin)
 		if (local->origin == origin)
 			return local;
 	return NULL;
+}
+
+/* GCC wraps a copy's outermost variables in a block, so the scope around must not list them too. */
+static void claim_from_parent(struct function *function, uint64_t origin)
+{
+	const struct scope *scope = vector_last(&function->scopes);
+	struct variables *outer = &function->scopes.items[scope->parent].variables;
+	size_t kept = 0;
+
+	if (scope->kind != SCOPE_BLOCK)
+		return;
+	for_each (variable, outer)
+		if (variable->is_parameter || variable->handle != (origin | HANDLE_IS_ABSTRACT))
+			outer->items[kept++] = *variable;
+	outer->count = kept;
 }
 
 /* A copy's variable takes the place of the abstract one that it comes from. */
@@ -63,6 +80,7 @@ static void add_local(struct loader *loader, const struct dw_entry *entry, bool 
 	        .handle = entry_id(entry) | (is_abstract ? HANDLE_IS_ABSTRACT : 0),
 	};
 
+	claim_from_parent(loader->function, entry_id(&origin));
 	/* An extern declaration in a block is no variable of its own. */
 	if (variable.is_parameter || (variable.name && !dw_has(&origin, DW_AT_declaration)))
 		*vector_add(&loader->locals) = (struct local){variable, entry_id(&origin)};
