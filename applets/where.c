@@ -53,7 +53,7 @@ static int explain_log(struct place *place, struct showing *showing)
 		}
 		/* A trace starts by repeating the program counter. */
 		address.is_frame &= !same(address.text, counter);
-		showing->is_brief = !showing->registers && address.size;
+		showing->is_brief = !showing->registers;
 		has_address = true;
 		succeeded &= explain(place, &address, showing);
 	}

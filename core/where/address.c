@@ -43,7 +43,9 @@ const char *address_scan(const char *string, struct address *address)
 		return NULL;
 	address->text = copy_string(string, (size_t)(end - string));
 	/* ffffffff81000000 reads as a name too. */
-	if (length && (length < 8 || scan_number(string, 16, &address->offset) != end))
+	if (length >= 8 && string + strspn(string, "0123456789abcdefABCDEF") == end)
+		scan_number(string, 16, &address->offset);
+	else if (length)
 		address->symbol = copy_string(string, length);
 	return scan_module(end, address);
 }

@@ -24,7 +24,7 @@ bool value_fits(struct source *source, const struct value *value, int64_t wanted
 	return fits;
 }
 
-void object_value(struct source *source, const struct object *object, struct value *value)
+void object_contents(struct source *source, const struct object *object, struct value *value)
 {
 	if (object->reason) {
 		value_set_unknown(value, object->reason);
@@ -57,7 +57,7 @@ static void weigh(struct routine *routine, const struct binding *binding, int64_
 	if (type_resolve(source, binding->variable->type, &type) && type_is_record(&type)) {
 		object_in_variable(routine, binding, 0,
 		                   binding->size ? binding->size : (unsigned)type.size, &object);
-		object_value(source, &object, value);
+		object_contents(source, &object, value);
 	}
 	value->offset = (int64_t) - (uint64_t)binding->offset;
 	value->origin =

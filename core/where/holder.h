@@ -22,6 +22,6 @@ enum hold holder_value(struct routine *routine, const struct instruction *at,
 /* Whether a value points to something that has a byte at offset `wanted`. */
 bool value_fits(struct source *source, const struct value *value, int64_t wanted);
 /* The contents of an object. */
-void object_value(struct source *source, const struct object *object, struct value *value);
+void object_contents(struct source *source, const struct object *object, struct value *value);
 
 #endif

@@ -69,10 +69,12 @@ bool log_address(const char *line, const struct arch *arch, struct address *addr
 	const char *end =
 	        start || (start = last_number(line)) ? address_scan(start, address) : NULL;
 
-	if (!end)
+	/* Kernels always give the size, so a line without one was cut, perhaps inside the offset.
+	 */
+	if (!end || (address->symbol && !address->size))
 		return false;
 	address->is_logged = true;
-	/* arm's WARN calls a function; the others' traps. Its number is that of the trap. */
+	/* arm's WARN calls a function; the others' traps. */
 	address->is_frame =
 	        !log_starts_dump(line) && (arch->machine == EM_ARM || !strstr(line, "WARNING: "));
 	return true;

@@ -135,7 +135,7 @@ static void loaded_value(struct tracker *tracker, struct instruction *at, unsign
 		return;
 	address.offset = (int64_t)((uint64_t)address.offset + (uint64_t)part * size);
 	object_at(tracker->routine, at, &address, size, &object);
-	object_value(tracker->source, &object, value);
+	object_contents(tracker->source, &object, value);
 	value->is_looped = address.is_looped;
 	if (size != tracker->routine->rules->word_size)
 		return;

@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+cp "$ROOT"/tests/fixtures/where/oops-*.txt .

@@ -1,0 +1,83 @@
+#!/bin/sh
+# where on real kernels: a real warning and oops, and agreement with other tools.
+. "$(dirname "$0")/../lib/kernels.sh"
+. "$ROOT/tests/lib/where.sh"
+
+# crash KERNEL: makes dummy.ko, whose init function warns and then crashes, and runs it.
+crash() {
+	case $1 in
+	arm) options='-marm -mfloat-abi=soft -fshort-wchar' ;;
+	arm64) options=-mbranch-protection=bti ;;
+	riscv64) options='-march=rv64imac -mabi=lp64 -mno-relax -fpie' ;;
+	x86_64) options='-mcmodel=kernel -mno-red-zone -fcf-protection=branch' ;;
+	esac
+	# shellcheck disable=SC2086
+	compile "$1" gcc -g -O2 -fno-pie -fno-asynchronous-unwind-tables -fno-omit-frame-pointer \
+		$options -c -o crash.o "$FIXTURES/where/crash.c"
+	# The new code has no checksums of the functions that it calls, so the module shows none.
+	binutil "$1" objcopy --rename-section __versions=.unused -W init_module \
+		"$(debug_module "$1" dummy)" weak.ko
+	binutil "$1" ld -r -o dummy.ko crash.o weak.ko
+	"$ROOT/scripts/boot" -o . -f dummy.ko "$1" - >log <<-'END'
+		echo 0 >/proc/sys/kernel/panic_on_oops
+		grep ' [tT] [^	]*$' /proc/kallsyms >/out/kallsyms
+		dmesg -c >/dev/null
+		insmod /dummy.ko
+		dmesg >/out/dmesg
+	END
+}
+
+line_of() {
+	grep -n "$2" "$1" | head -n 1 | cut -d : -f 1
+}
+
+source=$(kernel_source)/fs/read_write.c
+warning=$(line_of "$source" 'WARN_ON_ONCE(!(file->f_mode & FMODE_WRITE))')
+call=$(line_of "$source" 'return __kernel_write_iter(')
+
+for kernel in ${KERNELS:-$ARCHES}; do
+	case " $ARCHES " in *" $kernel "*) ;; *) continue ;; esac
+	vmlinux=$(vmlinux "$kernel")
+
+	test_case "$kernel: a warning and an oops are explained"
+	crash "$kernel"
+	expect_ok probebox where -k "$vmlinux" -m dummy.ko - <dmesg
+	expect_stdout_matches "^  at .*fs/read_write.c:$warning\$"
+	expect_stdout_matches '^  reads 4 bytes: file->f_mode +\(struct file, offset [0-9]+\)$'
+	expect_stdout_has '  file is NULL'
+	expect_stdout_matches ': file = 0x0$'
+	expect_stdout_matches "^  calls at .*fs/read_write.c:$call\$"
+	for text in filp_open\(\" '__kernel_write(0'; do
+		expect_stdout_matches "^  calls at .*crash.c:$(line_of "$FIXTURES/where/crash.c" "$text")\$"
+	done
+
+	test_case "$kernel: another kernel's vmlinux is exposed"
+	expect_error 1 'from another build' probebox where -k "$(vmlinux "$([ "$kernel" = arm ] && echo arm64 || echo arm)")" - <dmesg
+
+	test_case "$kernel: the sizes that the kernel prints fit"
+	function_symbols "$vmlinux" >functions
+	awk 'NR == FNR { known[$3]++; next }
+		{ address = ("0x" substr($1, length($1) - 6)) }
+		name in known && known[name] == 1 && address != last { print name, last, address }
+		address != last { name = $3; last = address }' functions kallsyms | sample 200 |
+		while read -r name start end; do
+			printf '%s+0x0/%#x\n' "$name" $(((end - start) & 0xfffffff))
+		done >sized
+	expect [ "$(wc -l <sized)" -ge 200 ]
+	expect_ok xargs probebox where -k "$vmlinux" <sized
+
+	test_case "$kernel: lines and inline chains agree with eu-addr2line"
+	instructions "$kernel" 40 | sample 300 >addresses
+	our_chains "$vmlinux" <addresses >ours
+	cut -d ' ' -f 1 ours | their_chains "$vmlinux" >theirs
+	expect [ "$(wc -l <ours)" -ge 250 ]
+	expect_same_file ours theirs
+
+	test_case "$kernel: add accepts the suggested probes"
+	xargs probebox where -k "$vmlinux" <addresses | sed -n "s/^  probe it: probebox trace '\(.*\)'/\1/p" |
+		sample 12 >probes
+	expect [ -s probes ]
+	while read -r probe; do
+		expect_ok probebox add -D -k "$vmlinux" "$probe"
+	done <probes
+done
