@@ -76,6 +76,9 @@ static bool mark_pad(const struct sweep *sweep, struct step *step)
 	}
 	if (!sweep->fresh.is_kernel || !arch->pad_size || size < arch->pad_size)
 		return false;
+	/* Assembly code can start with nops that an alternative fills. */
+	if (next_patch(sweep->code->tables, first->address, NULL))
+		return false;
 	for (size = 0; size < arch->pad_size; size += first->length, first++)
 		if (size >= arch->pad_patched)
 			first->obstacle = OBSTACLE_PATCHED;
@@ -94,7 +97,9 @@ static bool mark_stubs(const struct sweep *sweep)
 			step->flow = FLOW_RETURN;
 			step->pops = sweep->fresh.arch->return_address_size;
 		}
-		if (stub >= STUB_RETURN_THUNK || step->flow != FLOW_CALL)
+		/* On riscv, _mcount is another name for ftrace's empty stub. */
+		if (stub >= STUB_RETURN_THUNK || step->flow != FLOW_CALL ||
+		    sweep->fresh.arch->machine == EM_RISCV)
 			continue;
 		has_site = true;
 		if (stub != STUB_MCOUNT)
@@ -201,12 +206,14 @@ static void mark_epilogues(const struct sweep *sweep)
 	}
 }
 
-static void join(struct outline *outline, uint64_t address)
+static void join(struct outline *outline, uint64_t address, bool is_case)
 {
 	struct step *step = step_to_change(outline, address);
 
-	if (step)
+	if (step) {
 		step->is_joined = true;
+		step->is_case |= is_case;
+	}
 }
 
 /* Tells whether there is code that only an indirect jump could reach. */
@@ -216,9 +223,9 @@ static bool mark_joins(const struct sweep *sweep)
 
 	for_each (step, sweep->outline)
 		if (step->flow == FLOW_JUMP)
-			join(sweep->outline, step->target);
+			join(sweep->outline, step->target, false);
 	for_each (address, &sweep->cases)
-		join(sweep->outline, *address);
+		join(sweep->outline, *address, true);
 	for_each (step, sweep->outline) {
 		enum role role = role_of(sweep, step);
 
@@ -253,12 +260,39 @@ static void finish(const struct sweep *sweep)
 	}
 }
 
+/* With no debug information, only a jump's target tells of the part that x86 compilers set aside.
+ */
+static bool take_cold_part(struct sweep *sweep)
+{
+	struct image *image = sweep->code->image;
+	struct symbol part;
+
+	for_each (step, sweep->outline) {
+		if (step->flow == FLOW_JUMP && !outline_step(sweep->outline, step->target) &&
+		    image->ops->symbol_at(image, step->target, &part) &&
+		    strstr(part.name, ".cold")) {
+			*vector_add(&sweep->ranges) =
+			        (struct range){part.address, part.address + part.size};
+			return true;
+		}
+	}
+	return false;
+}
+
 bool code_outline(struct code *code, const struct ranges *ranges, struct outline *outline)
 {
 	struct sweep sweep = {code, .outline = outline};
 	bool has_site = false;
 	bool is_decoded = decode_function(&sweep, ranges, &has_site);
 
+	if (CONFIG_ARCH_X86 && is_decoded && !sweep.fresh.is_kernel && sweep.ranges.count == 1 &&
+	    code->image->arch->return_address_size && take_cold_part(&sweep)) {
+		struct sweep hot = sweep;
+
+		sweep = (struct sweep){code, .outline = outline};
+		is_decoded = decode_function(&sweep, &hot.ranges, &has_site);
+		release(&hot);
+	}
 	if (is_decoded) {
 		mark_exclusives(&sweep);
 		mark_epilogues(&sweep);

@@ -101,6 +101,37 @@ const struct step *outline_place(const struct outline *outline, uint64_t address
 	return place;
 }
 
+/* The target of a jump that nothing else leads to, or NULL. */
+static const struct step *sole_target(const struct outline *outline, const struct step *jump)
+{
+	const struct step *target = outline_step(outline, jump->target);
+
+	/* A kernel's WARN() resumes after its trap. */
+	if (!target || target == outline->items || target[-1].flow <= FLOW_CALL ||
+	    target[-1].falls_through ||
+	    (target[-1].flow == FLOW_STOP && target[-1].obstacle != OBSTACLE_DATA))
+		return NULL;
+	for_each (other, outline)
+		if (other->flow == FLOW_JUMP_INDIRECT
+		            ? other->reach != REACH_OUTSIDE
+		            : other != jump && other->target == jump->target)
+			return NULL;
+	return target;
+}
+
+bool outline_place_both_ways(const struct outline *outline, uint64_t address,
+                             const struct step *ways[2])
+{
+	const struct step *branch = outline_step(outline, address);
+
+	if (!branch || !branch->falls_through || branch == vector_last(outline))
+		return false;
+	ways[0] = branch->obstacle == OBSTACLE_CONDITIONAL ? branch : sole_target(outline, branch);
+	ways[1] = branch + 1;
+	return ways[0] && (ways[0] == branch || !ways[0]->obstacle) && !ways[1]->obstacle &&
+	       !ways[1]->is_joined && !may_hide_case(outline, ways[1]);
+}
+
 static bool leaves(const struct outline *outline, const struct step *step)
 {
 	if (step->flow == FLOW_JUMP)

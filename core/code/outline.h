@@ -45,9 +45,11 @@ struct step {
 	uint8_t obstacle;   /* enum obstacle */
 	uint8_t pops;       /* FLOW_RETURN: bytes that it adds to sp, the return address included */
 	uint8_t reach;      /* enum reach */
-	bool is_inert;      /* changes only flags, and leads up to an obstacle */
 	bool falls_through; /* a jump or return that is conditional */
 	bool is_joined;     /* control can arrive from elsewhere than the instruction before */
+	bool is_inert : 1;  /* changes only flags, and leads up to an obstacle */
+	bool is_case : 1;   /* a switch's table or a fault's fix-up leads here; packs do not keep it
+	                     */
 };
 
 /* In address order; a function in several ranges has gaps. */
@@ -67,6 +69,13 @@ const char *obstacle_text(enum obstacle obstacle);
  * is inside an instruction or its straight-line run has no such step.
  */
 const struct step *outline_place(const struct outline *outline, uint64_t address);
+
+/*
+ * For a branch that outline_place() refuses: a step for each way on, where probes together fire
+ * once for each pass, and see the same registers and memory. Records no failure.
+ */
+bool outline_place_both_ways(const struct outline *outline, uint64_t address,
+                             const struct step *ways[2]);
 
 struct function_exit {
 	const struct step *step; /* where to put the probe */

@@ -174,6 +174,17 @@ struct kernel_tables *tables_of(struct code *code)
 	return code->tables;
 }
 
+const struct patch *next_patch(const struct kernel_tables *tables, uint64_t address,
+                               const struct patch *previous)
+{
+	uint32_t place = (uint32_t)address;
+	uint32_t number = previous ? previous->next : tables->buckets[place % PATCH_BUCKETS];
+
+	while (number && tables->patches[number - 1].place != place)
+		number = tables->patches[number - 1].next;
+	return number ? &tables->patches[number - 1] : NULL;
+}
+
 static void make_conditional_jump(struct step *step, uint64_t target)
 {
 	step->flow = FLOW_JUMP;
@@ -226,7 +237,7 @@ static void apply_patch(const struct code *code, const struct decoder *fresh,
 		struct step *fix_up = step_to_change(outline, target);
 
 		if (fix_up)
-			fix_up->is_joined = true;
+			fix_up->is_joined = fix_up->is_case = true;
 		if (step != vector_last(outline))
 			step[1].is_joined = true;
 	}
@@ -237,12 +248,10 @@ void apply_patches(const struct code *code, const struct decoder *fresh, struct 
 	const struct kernel_tables *tables = code->tables;
 
 	for_each (step, outline) {
-		uint32_t place = (uint32_t)step->address;
+		const struct patch *patch = NULL;
 
-		for (uint32_t i = tables->buckets[place % PATCH_BUCKETS]; i;
-		     i = tables->patches[i - 1].next)
-			if (tables->patches[i - 1].place == place)
-				apply_patch(code, fresh, &tables->patches[i - 1], outline, step);
+		while ((patch = next_patch(tables, step->address, patch)))
+			apply_patch(code, fresh, patch, outline, step);
 		if (CONFIG_ARCH_RISCV && tables->refuses_short_jumps && step->length == 2 &&
 		    step->flow >= FLOW_CALL)
 			step->obstacle = OBSTACLE_REFUSED;

@@ -41,6 +41,9 @@ struct kernel_tables {
 /* Read on first use. NULL on failure. */
 struct kernel_tables *tables_of(struct code *code);
 enum stub stub_at(const struct code *code, uint64_t address);
+/* The patches at an address, from a `previous` of NULL to a result of NULL. */
+const struct patch *next_patch(const struct kernel_tables *tables, uint64_t address,
+                               const struct patch *previous);
 /* Marks the steps that the kernel patches, and gives jump labels their targets. */
 void apply_patches(const struct code *code, const struct decoder *fresh, struct outline *outline);
 

@@ -125,6 +125,22 @@ static bool place(struct site_search *search, struct site *site, bool is_vouched
 	return true;
 }
 
+/* A branch that takes no probe, and has no room for one before it, gets one on each way on. */
+static bool place_both_ways(struct site_search *search, struct site site)
+{
+	const struct outline *outline = function_outline(&search->function);
+	const struct step *ways[2];
+
+	if (!CONFIG_DECODE || !outline || outline_place(outline, site.at.address) ||
+	    !outline_place_both_ways(outline, site.at.address, ways) || function_refusal(search))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(ways); i++) {
+		site.address = ways[i]->address;
+		keep(search, &site);
+	}
+	return true;
+}
+
 void place_inside(struct site_search *search, struct site site)
 {
 	struct function *function = &search->function;
@@ -134,7 +150,7 @@ void place_inside(struct site_search *search, struct site site)
 	    function->rows.count && site.at.address >= function->symbol.address &&
 	    site.at.address < function_prologue_end(function))
 		site.at = (struct moment){function_prologue_end(function), 0};
-	if (place(search, &site, true))
+	if (!place_both_ways(search, site) && place(search, &site, true))
 		keep(search, &site);
 }
 

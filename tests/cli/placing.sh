@@ -39,9 +39,9 @@ test_case 'arm: a probe leaves conditional and floating-point instructions'
 assemble arm program 'add r0, r1; addne r0, #1; vldr s0, [r0]; sdiv r0, r0, r1; bx lr'
 expect_places '0 +3 +2 +1 0'
 
-test_case 'arm: a conditional branch is probed at the comparison before it, or not at all'
-assemble arm module 'cmp r0, #0; blt 1f; subs r0, #1; blt 1f; nop; 1: bx lr'
-expect_places '0 -1 0 none 0 0'
+test_case 'arm: a conditional branch is probed at the comparison before it, or on both ways on'
+assemble arm module 'cmp r0, #0; blt 1f; subs r0, #1; blt 1f; subs r0, #1; blt 1f; 1: bx lr'
+expect_places '0 -1 0 0/+1 0 none 0'
 
 test_case 'a probe never moves onto a label, or past a call'
 assemble arm program 'b 1f; vmov s0, r0; 1: adds r0, #1; blne g; b 1b'
@@ -60,7 +60,7 @@ expect_places '0 0 -1 0 0 0 +1 0 none 0 0 none'
 test_case 'Thumb: IT blocks, branches, cbz, a table and a literal'
 assemble thumb module 'adds r0, #1; ite eq; moveq r0, #1; movne r0, #2; cbz r0, 2f; beq 2f
 	tbb [pc, r0]; 0: .byte (1f - 0b) / 2, (2f - 0b) / 2; 1: ldr r0, 3f; 2: bx lr; 3: .word 0xe800e800'
-expect_places '0 0 -1 +1 0 none 0 none 0 0 none'
+expect_places '0 0 -1 +1 0 0/+1 0 none 0 0 none'
 expect_equal "$(field 5)" '- - conditional conditional - conditional - data - - data'
 
 test_case 'Thumb in a program takes no probe'
@@ -103,6 +103,9 @@ test_case 'a jump label is a branch that takes no probe'
 assemble arm64 module 'mov x0, 1; 1: nop; msr daifset, 1; 2: ret' \
 	'.section __jump_table, "aw"; .long 1b - ., 2b - .; .quad 0'
 expect_places '0 none none 0'
+assemble arm64 module 'mov x0, 1; 1: nop; ret; 2: mov x0, 2; ret' \
+	'.section __jump_table, "aw"; .long 1b - ., 2b - .; .quad 0'
+expect_places '0 +2/+1 0 0 0'
 
 test_case 'an alternative takes a probe only at its start, if both versions do'
 assemble arm64 module 'mov x0, 1; 1: mov x1, 1; mov x2, 1; 2: nop; ret' '3: nop; nop; 4: msr pan, 1
@@ -116,6 +119,11 @@ assemble riscv64 program 'addi sp, sp, -16; lw a5, 0(a0); add a5, a5, a1; jr a5
 expect_exits '5:exit 8:tail 11:tail'
 assemble riscv64 program 'ld a5, 0(a0); jr a5'
 expect_exits '1:tail'
+
+test_case 'a jump to the cold part is no exit, with no debug information either'
+assemble x86_64 program 'test %edi, %edi; jne f.cold; 1: ret' \
+	'.type f.cold, %function; f.cold: inc %eax; jmp 1b; .size f.cold, . - f.cold'
+expect_stdout_matches '^function f [0-9a-f]+ - exits'
 
 test_case 'exits that a probe cannot tell are refused'
 assemble riscv64 program 'ld a5, 0(a0); jr a5; li a0, 1; ret'

@@ -55,7 +55,10 @@ FILENAME == ARGV[1] {
 	next
 }
 
-$1 == "function" { function_name = $2; next }
+# What no probe can go in is often assembly, with tricks that objdump does not follow either.
+$1 == "function" { function_name = $2; is_skipped = $4 !~ /^(-|init)$/; next }
+text[$1] ~ /\(bad\)|^finit/ { is_skipped = 1 }
+is_skipped { next }
 
 {
 	compared++
@@ -70,8 +73,8 @@ $1 == "function" { function_name = $2; next }
 		if (line != "" && !is_data) differ("code taken for data")
 		next
 	}
-	# Assemblers mark a kernel's BUG() and their own padding as data.
-	if (is_data && ($3 == "stop" || operands ~ /^0x0+$/)) next
+	# Assemblers mark their own padding as data, and instructions that were given as numbers.
+	if (is_data && ($5 == "refused" || operands ~ /^0x0+$/)) next
 	if (is_data) { differ("data taken for code"); next }
 	if (size[$1] != $2) { differ("length " size[$1]); next }
 
@@ -81,7 +84,7 @@ $1 == "function" { function_name = $2; next }
 	else flow = x86_flow(name, operands)
 	found = $3 ~ /^(switch|table|indirect-tail)$/ ? "indirect" : $3
 	# What a kernel patches may flow otherwise than the file's instruction does.
-	if (found == "pad" || (name ~ /^(nop|xchg)/ && found == "jump" && $7 == "sometimes")) next
+	if (found == "pad" || (name ~ /^(nop|xchg|jmp)/ && found == "jump" && $7 == "sometimes")) next
 	if (found != flow) { differ("flow " flow); next }
 	if (flow ~ /^(jump|call)$/ && operands !~ /^\*/ && match(operands, /[0-9a-f]+ </) &&
 	    substr(operands, RSTART, RLENGTH - 2) != $4 "")

@@ -3,14 +3,14 @@
 
 outline=$(tool outline) || exit
 
-# expect_as_objdump ARCH KIND FILE LEAST [START END]: at least LEAST steps, and all of them agree.
+# expect_as_objdump ARCH KIND FILE LEAST [START END STOP]: at least LEAST steps, and all of them agree.
 expect_as_objdump() {
 	case $1 in
 	i386) tools=x86_64 ;;
 	riscv32) tools=riscv64 ;;
 	*) tools=$1 ;;
 	esac
-	# Functions that start in the range may end well past it.
+	# Functions that start before END may run on until STOP.
 	binutil "$tools" objdump -dwz ${5:+"--start-address=0x$5"} ${7:+"--stop-address=0x$7"} "$3" \
 		>disassembly
 	expect_ok "$outline" "$2" "$3" ${5:+"$5" "$6"}

@@ -19,12 +19,15 @@ static void print_step(const struct outline *outline, const struct step *step,
                        const struct function_exits *exits)
 {
 	const struct step *place = outline_place(outline, step->address);
+	const struct step *ways[2];
 
 	printf("%" PRIx64 " %u %s %" PRIx64 " %s ", step->address, step->length,
 	       step->flow == FLOW_JUMP_INDIRECT ? reaches[step->reach] : flows[step->flow],
 	       step->target, obstacles[step->obstacle]);
 	if (place)
 		printf("%+td", place - step);
+	else if (outline_place_both_ways(outline, step->address, ways))
+		printf("%+td/%+td", ways[0] - step, ways[1] - step);
 	else
 		printf("none");
 	printf("%s%s", step->falls_through ? " sometimes" : "", step->is_joined ? " joined" : "");
