@@ -62,7 +62,7 @@ static void print_excerpt(const struct excerpt *excerpt, const struct listing *l
 
 	if (!as_json)
 		print("<%s%s%s:%" PRIu32 ">\n", excerpt->function ? excerpt->function : "",
-		      excerpt->function ? "@" : "", excerpt->file, first);
+		      excerpt->function ? "@" : "", listing->path, first);
 	for (uint32_t line = first; line <= point->last_line; line++) {
 		const char *text = listing_line(listing, excerpt->base + line);
 

@@ -16,27 +16,34 @@ static const char *find_under(const char *directory, const char *file, bool need
 	return NULL;
 }
 
-bool source_file_read(struct source *source, const struct target_request *target, const char *file,
-                      struct text *text)
+static bool read_source(struct source *source, const struct target_request *target,
+                        const char **file, struct text *text)
 {
 	const char *directory = target->source_directory;
-	const char *path = directory ? find_under(directory, file, false) : NULL;
-	const char *rooted = target->symfs ? format("%s/%s", target->symfs, file) : file;
+	const char *path = directory ? find_under(directory, *file, false) : NULL;
+	const char *rooted = target->symfs ? format("%s/%s", target->symfs, *file) : *file;
 
-	if (!path && source->ops->source_text && source->ops->source_text(source, file, text))
+	if (!path && source->ops->source_text && source->ops->source_text(source, *file, text))
 		return true;
 	if (!path && is_regular_file(rooted))
 		path = rooted;
-	if (!path && is_regular_file(file))
-		path = format("%s%s", *file == '/' ? "" : "./", file);
+	if (!path && is_regular_file(*file))
+		path = *file;
 	/* A bare name that happens to match, such as main.c, would show some other file. */
 	if (!path)
-		path = find_under(".", file, true);
-	if (path)
-		return read_text(same(path, "-") ? "./-" : path, text);
-	return fail(
-	        "cannot find the source: looked for %s, and under %s; give its directory with -s",
-	        rooted, directory ? directory : "the current directory");
+		path = find_under(".", *file, true);
+	if (!path)
+		return fail("cannot find the source: looked for %s, and under %s; give its "
+		            "directory with -s",
+		            rooted, directory ? directory : "the current directory");
+	*file = path;
+	return read_text(same(path, "-") ? "./-" : path, text);
+}
+
+bool source_file_read(struct source *source, const struct target_request *target, const char *file,
+                      struct text *text)
+{
+	return read_source(source, target, &file, text);
 }
 
 bool listing_load(struct listing *listing, struct source *source,
@@ -45,8 +52,8 @@ bool listing_load(struct listing *listing, struct source *source,
 	if (same(listing->file, file) && listing->lines.count)
 		return true;
 	listing_free(listing);
-	listing->file = file;
-	if (!source_file_read(source, target, file, &listing->text))
+	listing->file = listing->path = file;
+	if (!read_source(source, target, &listing->path, &listing->text))
 		return false;
 	char *cursor = listing->text.items;
 

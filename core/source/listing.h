@@ -14,6 +14,7 @@ bool source_file_read(struct source *source, const struct target_request *target
 /* One file, cut into lines. An empty listing is all zeros. */
 struct listing {
 	const char *file;
+	const char *path; /* where it was found; else as `file` */
 	struct text text;
 	struct strings lines;
 };

@@ -185,6 +185,9 @@ bool function_locate(struct function *function, const struct variable *variable,
 		if (succeeded && passed.items->loss != LOSS_UNVOUCHED)
 			*location = passed;
 	}
+	if (!spans.count && location->items->loss == LOSS_OPTIMIZED_OUT && function->symbol.name &&
+	    is_clone_name(function->symbol.name) && receiver(function, variable) == own)
+		*location = location_lost(&function->arena, LOSS_NOT_PASSED);
 	vector_free(&spans);
 	return succeeded;
 }
