@@ -100,7 +100,7 @@ static bool check_tracefs(void)
 
 	if (!has_kprobes && !has_uprobes)
 		return false;
-	if (!running_abilities(&abilities) && !documented_abilities(&abilities))
+	if (!running_abilities(&abilities))
 		return verdict("abilities", false, NULL);
 	for (size_t i = 0; i < COUNT_OF(optional_abilities); i++)
 		verdict(optional_abilities[i].label, abilities.can & optional_abilities[i].ability,
@@ -147,8 +147,8 @@ static int run(struct call *call)
 	show("build", identity ? identity : format("unknown: %s", failure()));
 	bool can_probe = check_tracefs();
 
-	verdict("symbols", running_addresses_are_real(), NULL);
-	verdict("kernel code", exists("/proc/kcore"),
+	verdict("symbols", running_image_open(NULL) && running_addresses_are_real(), NULL);
+	verdict("kernel code", exists(KCORE),
 	        "without CONFIG_PROC_KCORE (arm has none), instructions come only from a vmlinux "
 	        "or a "
 	        "pack");

@@ -19,6 +19,7 @@ bool running_addresses_are_real(void);
 bool running_was_swept(void);
 
 bool running_read(struct image *image, uint64_t address, void *buffer, size_t size);
+bool running_is_notrace(const char *name);
 enum barrier running_barrier(struct image *image, const struct symbol *function);
 
 #endif

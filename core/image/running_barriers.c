@@ -48,16 +48,12 @@ static bool has_name(const struct name_set *set, const char *name)
 	       has_hash(set, hash_bytes(name, strcspn(name, ".")));
 }
 
-/*
- * The list of traceable functions is as slow to read as kallsyms. For one function, the kernel's
- * own refusal comes sooner.
- */
-static bool is_notrace(const char *name)
+bool running_is_notrace(const char *name)
 {
 	static struct name_set traceable;
 	static bool is_read;
 
-	if (!is_read && running_was_swept()) {
+	if (!is_read) {
 		is_read = true;
 		/* A kernel without this check takes probes in notrace functions. */
 		if (running_address("__within_notrace_func") && tracefs_find())
@@ -82,5 +78,7 @@ enum barrier running_barrier(struct image *image, const struct symbol *function)
 		return BARRIER_INIT;
 	if (has_name(&blacklist, function->name))
 		return BARRIER_BLACKLISTED;
-	return is_notrace(function->name) ? BARRIER_NOTRACE : BARRIER_NONE;
+	/* That list is as slow to read as kallsyms; for one function, a refusal comes sooner. */
+	return running_was_swept() && running_is_notrace(function->name) ? BARRIER_NOTRACE
+	                                                                 : BARRIER_NONE;
 }

@@ -2,6 +2,8 @@
  * /proc/kallsyms takes seconds to read on a board, and cannot seek. So it is read once, and only
  * the functions are kept: under 40 bytes each. The rare question about data reads it again.
  */
+#include <elf.h>
+
 #include "core/base/lines.h"
 #include "core/image/running.h"
 
@@ -9,6 +11,10 @@
 #define MADE_UP_BASE ((uint64_t)1 << 62)
 
 enum {
+	MAX_NAMES_SIZE = 1 << 24,
+	MAX_ENTRIES = (1 << 21) - 1,
+	CHAINS = 1 << 12,
+	DATA_BITS = 1 << 20,
 	MADE_UP_SIZE = 1 << 12,
 	MAX_FUNCTION_SIZE = 1 << 18 /* a longer gap lies between two modules */
 };
@@ -21,9 +27,9 @@ struct row {
 
 struct entry {
 	uint64_t address;
-	uint32_t size;
-	uint32_t
-	        name; /* in `names`, after the type letter; 0 if it only ends a module's function */
+	uint64_t size : 19;
+	uint64_t name : 24; /* in `names`, after its type; 0 if it only ends a module's function */
+	uint64_t next : 21; /* in its chain, counting from 1 */
 };
 
 struct module_run {
@@ -39,11 +45,10 @@ static struct {
 	struct {
 		VECTOR_OF(struct module_run);
 	} modules;
-	struct {
-		VECTOR_OF(uint32_t);
-	} data_names; /* their hashes, to tell when there is no need to read again */
+	uint32_t chains[CHAINS];           /* by the hash of a name up to its first dot */
+	uint8_t data_names[DATA_BITS / 8]; /* a Bloom filter, which spares most second readings */
 	uint64_t made_up_count;
-	bool is_loaded, is_swept, is_thumb;
+	bool is_loaded, is_swept, is_arm, is_thumb;
 } table;
 
 static bool is_code(char type)
@@ -92,7 +97,7 @@ static void close_entries(size_t end, uint64_t address)
 		struct entry *entry = &table.entries.items[end];
 		uint64_t gap = address > entry->address ? address - entry->address : 0;
 
-		entry->size = gap < MAX_FUNCTION_SIZE ? (uint32_t)gap : MAX_FUNCTION_SIZE;
+		entry->size = gap < MAX_FUNCTION_SIZE ? gap % MAX_FUNCTION_SIZE : MAX_FUNCTION_SIZE;
 	}
 }
 
@@ -101,14 +106,24 @@ static uint32_t hash_stem(const char *name)
 	return hash_bytes(name, strcspn(name, "."));
 }
 
-static bool may_be_data(const char *name)
+static uint32_t *chain_of(const char *name)
 {
-	uint32_t wanted = hash_stem(name);
+	return &table.chains[hash_stem(name) % CHAINS];
+}
 
-	for_each (hash, &table.data_names)
-		if (*hash == wanted)
-			return true;
-	return false;
+/* Says whether the name may be that of data; with `is_data`, it is from now on. */
+static bool may_be_data(const char *name, bool is_data)
+{
+	uint32_t hash = hash_stem(name);
+	bool may_be = true;
+
+	for (unsigned shift = 0; shift <= 12; shift += 6) {
+		uint32_t bit = (hash >> shift) % DATA_BITS;
+
+		table.data_names[bit / 8] |= (uint8_t)(is_data << bit % 8);
+		may_be = may_be && table.data_names[bit / 8] >> bit % 8 & 1;
+	}
+	return may_be;
 }
 
 static void add_row(const struct row *row)
@@ -117,11 +132,15 @@ static void add_row(const struct row *row)
 	        (is_code(row->type) && !is_padding(row->name)) || is_section_bound(row->name);
 	struct entry entry = {.address = row->address};
 
+	/* Bit 0 marks a Thumb function. */
+	if (table.is_arm && is_code(row->type))
+		entry.address &= ~(uint64_t)1;
+
 	/* The kernel's own come in order, so the others need not be kept to end a function. */
 	if (!row->module)
-		close_entries(table.entries.count, row->address);
+		close_entries(table.entries.count, entry.address);
 	if (!is_kept && !is_code(row->type))
-		*vector_add(&table.data_names) = hash_stem(row->name);
+		may_be_data(row->name, true);
 	if (!is_kept && !(row->module && row->address))
 		return;
 	if (row->module &&
@@ -130,7 +149,7 @@ static void add_row(const struct row *row)
 		        (struct module_run){(uint32_t)table.names.count, format("%s", row->module)};
 	if (is_kept) {
 		text_add_bytes(&table.names, &row->type, 1);
-		entry.name = (uint32_t)table.names.count;
+		entry.name = table.names.count % MAX_NAMES_SIZE;
 		text_add_bytes(&table.names, row->name, strlen(row->name) + 1);
 	}
 	if (!row->address && is_code(row->type)) {
@@ -139,7 +158,7 @@ static void add_row(const struct row *row)
 	}
 	*vector_add(&table.entries) = entry;
 	/* Only a Thumb-2 kernel has this decoder. */
-	if (CONFIG_ARCH_ARM && !table.is_thumb)
+	if (table.is_arm && !table.is_thumb)
 		table.is_thumb = same(row->name, "thumb32_probes_decode_insn");
 }
 
@@ -148,6 +167,24 @@ static int compare_entries(const void *left, const void *right)
 	const struct entry *first = left, *second = right;
 
 	return (first->address > second->address) - (first->address < second->address);
+}
+
+static void index_entries(void)
+{
+	struct entry *entries = table.entries.items;
+
+	/* Too large for the copy that a stable sort would make. */
+	if (entries)
+		qsort(entries, table.entries.count, sizeof(*entries), compare_entries);
+	for (size_t i = 0; i < table.entries.count; i++) {
+		close_entries(i, entries[i].address);
+		if (entries[i].name) {
+			uint32_t *chain = chain_of(table.names.items + entries[i].name);
+
+			entries[i].next = *chain & MAX_ENTRIES;
+			*chain = (uint32_t)i + 1;
+		}
+	}
 }
 
 static bool load(void)
@@ -159,20 +196,17 @@ static bool load(void)
 		return true;
 	if (!lines_open(&lines, KALLSYMS))
 		return false;
+	const struct arch *arch = arch_of_running_kernel();
+
+	table.is_arm = CONFIG_ARCH_ARM && arch && arch->machine == EM_ARM;
 	table.entries.count = table.modules.count = 0;
 	while (next_row(&lines, &row))
 		add_row(&row);
 	if (!lines_close(&lines))
 		return false;
-	for_each (entry, &table.entries) {
-		if (CONFIG_ARCH_ARM && table.is_thumb) {
-			entry->size = (entry->size + (entry->address & 1)) & ~1U;
-			entry->address &= ~(uint64_t)1;
-		}
-	}
-	qsort(table.entries.items, table.entries.count, sizeof(struct entry), compare_entries);
-	for (size_t i = 1; i < table.entries.count; i++)
-		close_entries(i, table.entries.items[i].address);
+	if (table.names.count >= MAX_NAMES_SIZE || table.entries.count > MAX_ENTRIES)
+		return fail(KALLSYMS " is past the limit of %d MiB of names", MAX_NAMES_SIZE >> 20);
+	index_entries();
 	table.is_loaded = true;
 	return true;
 }
@@ -218,7 +252,7 @@ static bool name_fits(const char *pattern, bool has_glob, const char *name)
 {
 	if (has_glob)
 		return glob_matches(pattern, name);
-	const char *rest = *name == *pattern ? after_prefix(name, pattern) : NULL;
+	const char *rest = after_prefix(name, pattern);
 
 	return rest && (!*rest || *rest == '.');
 }
@@ -243,6 +277,24 @@ static bool find_data(const struct image *image, const char *pattern, struct sym
 	return lines_close(&lines);
 }
 
+/* Gives the number of the next entry after `number` that fits, counting from 1; 0 starts and ends.
+ */
+static size_t next_fitting(const char *pattern, bool has_glob, size_t number)
+{
+	for (;;) {
+		if (has_glob)
+			number = number < table.entries.count ? number + 1 : 0;
+		else
+			number = number ? table.entries.items[number - 1].next : *chain_of(pattern);
+		if (!number)
+			return 0;
+		size_t name = table.entries.items[number - 1].name;
+
+		if (name && name_fits(pattern, has_glob, table.names.items + name))
+			return number;
+	}
+}
+
 bool running_find(struct image *image, const char *pattern, bool with_data, struct symbols *found)
 {
 	bool has_glob = is_glob(pattern), is_bound = !has_glob && is_section_bound(pattern);
@@ -252,11 +304,11 @@ bool running_find(struct image *image, const char *pattern, bool with_data, stru
 	if (!load() || (is_bound && !running_addresses_are_real()))
 		return false;
 	table.is_swept |= has_glob;
-	for_each (entry, &table.entries)
-		if (entry->name && name_fits(pattern, has_glob, table.names.items + entry->name) &&
-		    describe_entry(image, entry, &symbol) && (symbol.is_function || with_data))
+	for (size_t number = 0; (number = next_fitting(pattern, has_glob, number));)
+		if (describe_entry(image, &table.entries.items[number - 1], &symbol) &&
+		    (symbol.is_function || with_data))
 			*vector_add(found) = symbol;
-	return !with_data || !(has_glob || may_be_data(pattern)) ||
+	return !with_data || !(has_glob || may_be_data(pattern, false)) ||
 	       find_data(image, pattern, found);
 }
 
@@ -309,11 +361,9 @@ bool running_symbol_at(struct image *image, uint64_t address, struct symbol *sym
 
 uint64_t running_address(const char *name)
 {
-	if (load())
-		for_each (entry, &table.entries)
-			if (entry->name && name_fits(name, false, table.names.items + entry->name))
-				return entry->address;
-	return 0;
+	size_t number = load() ? next_fitting(name, false, 0) : 0;
+
+	return number ? table.entries.items[number - 1].address : 0;
 }
 
 bool running_addresses_are_real(void)

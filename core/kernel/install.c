@@ -6,8 +6,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "core/base/near.h"
 #include "core/image/lookup.h"
+#include "core/image/running.h"
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
 
@@ -176,16 +176,15 @@ static const char *logged_reason(const struct event *event, const char *earlier_
 
 static const char *likely_cause(const struct definition *site, int error)
 {
-	struct abilities abilities;
-
 	if (error == EILSEQ)
 		return "; no instruction starts there";
 	if (error == EPERM)
 		return "; the kernel is locked down: boot with lockdown=integrity";
 	if (error != EINVAL || site->path)
 		return "";
-	if (CONFIG_ARCH_RISCV && (site->is_return || !site->offset) &&
-	    running_abilities(&abilities) && !(abilities.can & CAN_KRETPROBE))
+	if (site->symbol && !same(site->symbol, KERNEL_ANCHOR) && running_is_notrace(site->symbol))
+		return "; the function is notrace: probe a caller";
+	if (CONFIG_ARCH_RISCV && !site->offset && !(running_quirks() & CAN_KRETPROBE))
 		return "; it takes no probe at a function's first byte, so make the definition "
 		       "with "
 		       "this kernel's vmlinux";

@@ -32,6 +32,8 @@ bool running_abilities(struct abilities *abilities);
 /* What image->identity is for the running kernel, or a loaded module. NULL if not known. */
 const char *running_identity(const char *module);
 bool module_is_loaded(const char *module);
+/* Fails unless the running kernel can probe code for that CPU. */
+bool suits_running_cpu(const struct image *image);
 /* Fail with the cure unless /proc, or /sys, is mounted. */
 bool proc_is_mounted(void);
 bool sys_is_mounted(void);

@@ -58,13 +58,15 @@ static bool verify_kernel_site(const struct event *event, const struct definitio
 		return true;
 	if (module && site->symbol && !verify_globals(site))
 		return false;
+	/* Namesakes in several modules can share an event; the identity is the first site's. */
+	if (site != event->definitions.items)
+		return true;
 	if (!sys_is_mounted())
 		return false;
 	if (module && !module_is_loaded(module)) {
-		if (site == event->definitions.items)
-			note("%s is not loaded; %s:%s takes effect when it is, and is right only "
-			     "for build %s",
-			     module, event->group, event->name, event->identity);
+		note("%s is not loaded; %s:%s takes effect when it is, and is right only "
+		     "for build %s",
+		     module, event->group, event->name, event->identity);
 		return true;
 	}
 	const char *here = running_identity(module);
@@ -108,6 +110,17 @@ static bool verify_instruction(const struct event *event, const struct definitio
 	            "'probebox add -D' with its comments");
 }
 
+static bool follows_pointers(const struct definition *site)
+{
+	for_each (field, &site->fields) {
+		const char *inner = strchr(field->fetch, '(');
+
+		if (inner && strpbrk(inner + 1, "(@"))
+			return true;
+	}
+	return false;
+}
+
 static bool verify_program_site(const struct event *event, const struct definition *site)
 {
 	static struct image *program;
@@ -123,6 +136,12 @@ static bool verify_program_site(const struct event *event, const struct definiti
 		return false;
 	if (!event->is_parsed)
 		return true;
+	if (!suits_running_cpu(program))
+		return false;
+	if (program->arch != arch_of_running_kernel() && follows_pointers(site))
+		return fail("%s is a 32-bit program, whose pointers this kernel would misread; "
+		            "record only what is in registers and on the stack",
+		            site->path);
 	if (site->is_return && program->is_go)
 		return fail("%s is a Go program, which a return probe would crash", site->path);
 	return verify_instruction(event, site, program) ||

@@ -1,5 +1,7 @@
 #include "core/plan/anchor.h"
 
+#include "core/image/running.h"
+
 /* Older kernels cut longer names, and some strip LLVM's suffix, before they compare. */
 enum {
 	LONGEST_KALLSYMS_NAME = 127
@@ -57,6 +59,8 @@ bool anchor_site(const struct site *site, struct definition *definition)
 		                : image_count_symbols(image, KERNEL_ANCHOR, &anchor) &&
 		                          anchor.address <= site->address;
 
+		if (!is_found && same(image->path, KALLSYMS) && !running_addresses_are_real())
+			return fail("%s has a namesake, and %s", site_label(site), failure());
 		if (!is_found)
 			return fail("%s has a namesake, and no other symbol can stand in for it",
 			            site_label(site));

@@ -1,6 +1,7 @@
 #include "core/plan/plan.h"
 
 #include "core/definition/cache.h"
+#include "core/kernel/tracefs.h"
 #include "core/plan/anchor.h"
 #include "core/plan/planner.h"
 #include "core/value/global.h"
@@ -52,12 +53,13 @@ static struct table *table_for(struct planner *planner, const struct site *site)
 {
 	const struct spec *spec = planner->spec;
 	const struct image *image = planner->source->image;
+	const char *module = site_symbol(site).module; /* kallsyms has the modules' functions too */
 	struct event event = {
 	        .group = legal_name(spec->group ? spec->group : default_group(image, site),
 	                            MAX_EVENT_NAME),
 	        .name = legal_name(spec->event ? spec->event : default_name(planner, site),
 	                           MAX_EVENT_NAME),
-	        .identity = image->identity,
+	        .identity = module ? running_identity(module) : image->identity,
 	        .spec = planner->text,
 	};
 

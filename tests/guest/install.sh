@@ -83,3 +83,16 @@ if [ "$ARCH" = arm ]; then
 else
 	skip 'only arm has Thumb'
 fi
+
+test_case "a module's function is found without -m, and checked against that module"
+load_module dummy
+probebox add -D dummy_xmit >saved
+expect_ok probebox add - <saved
+expect_in has $events dummy:dummy_xmit
+sed 's/^# build-id: /&00/' saved | expect_error 1 'another build of dummy' probebox add -f -
+probebox del -q dummy_xmit
+
+test_case "a module's global that the kernel would find elsewhere is refused"
+sed -E 's/dummy:dummy_xmit/absent:f/; s/^p:.*/& n=@vfs_read/' saved |
+	expect_error 1 'vfs_read from outside absent' probebox add -
+rmmod dummy
