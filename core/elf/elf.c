@@ -65,7 +65,7 @@ static bool read_build_id(struct elf *elf)
 	for_each (section, &elf->sections) {
 		struct text bytes = {0};
 
-		if (section->type != SHT_NOTE || !section->is_allocated || elf->build_id)
+		if (section->type != SHT_NOTE || elf->build_id)
 			continue;
 
 		bool loaded = section_load(section, &bytes);

@@ -143,8 +143,8 @@ for arch in $ARCHES; do
 	test_case "a module gives the same probes compressed, or with a debug file: $arch"
 	compile "$arch" gcc -O2 -g -fno-pic -c "$FIXTURES/elf/module.c" -o module.o
 	binutil "$arch" ld -r --build-id module.o -o renamed.ko
-	expect_ok probebox add -D -m renamed.ko -a 'second:4 b' -a 'start c'
-	expect_stdout_matches ' demo_mod:second\+[1-9][0-9]* b='
+	expect_ok probebox add -D -m renamed.ko -a 'second:3 i' -a 'start c'
+	expect_stdout_matches ' demo_mod:second\+[1-9][0-9]* i='
 	expect_stdout_matches ' demo_mod:start(\+0)? c='
 	expect_stderr_has init
 	cp "$STDOUT" expected
@@ -154,7 +154,7 @@ for arch in $ARCHES; do
 	binutil "$arch" objcopy --only-keep-debug renamed.ko split.ko.debug
 	binutil "$arch" objcopy --strip-debug renamed.ko split.ko
 	for file in renamed.ko.xz renamed.ko.gz renamed.ko.zst split.ko; do
-		expect_ok probebox add -D -m $file -a 'second:4 b' -a 'start c'
+		expect_ok probebox add -D -m $file -a 'second:3 i' -a 'start c'
 		expect_same_file "$STDOUT" expected
 	done
 done
