@@ -3,6 +3,8 @@
 
 #include "core/target/internal.h"
 
+#define DIGITS "0123456789"
+
 /* The kernel follows this link into the namespace, so a probe's path can go through it. */
 static const char *namespace_root(const char *pid)
 {
@@ -10,13 +12,22 @@ static const char *namespace_root(const char *pid)
 
 	if (!CONFIG_NAMESPACES)
 		record_failure("this build of probebox has no --target-ns; give -x %s/PATH", root);
-	else if (!*pid || pid[strspn(pid, "0123456789")])
+	else if (!*pid || pid[strspn(pid, DIGITS)])
 		record_failure("--target-ns takes a process id, not '%s'", pid);
 	else if (access(root, X_OK) != 0)
 		record_system_failure("cannot enter the namespace of process %s", pid);
 	else
 		return root;
 	return NULL;
+}
+
+/* The /proc/PID/root that a path starts with, or NULL. */
+static const char *namespace_of_path(const char *path)
+{
+	const char *pid = after_prefix(path, "/proc/");
+	const char *rest = pid ? after_prefix(pid + strspn(pid, DIGITS), "/root/") : NULL;
+
+	return rest ? copy_string(path, (size_t)(rest - path) - 1) : NULL;
 }
 
 static const char *search_path(const char *root, const char *name)
@@ -101,13 +112,15 @@ static struct source *open_elf(const char *root, const char *path, const char *n
 struct source *program_open(const struct target_request *request)
 {
 	const char *symfs = symfs_root(request), *pid = request->namespace_pid;
-	const char *root = pid ? namespace_root(pid) : symfs;
-	const char *path = root ? find_program(root, request->program) : NULL;
+	const char *namespace = pid ? namespace_root(pid) : namespace_of_path(request->program);
+	const char *root = namespace ? namespace : symfs;
+	const char *path = namespace || !pid ? find_program(root, request->program) : NULL;
+	const char *file = path ? format("%s%s", root, path) : NULL;
 	enum file_format kind;
 
-	if (!path || !find_format(format("%s%s", root, path), &kind))
+	if (!file || !find_format(file, &kind))
 		return NULL;
 	if (CONFIG_PACK && kind == FORMAT_PACK)
-		return open_pack_as(format("%s%s", root, path), IMAGE_PROGRAM);
-	return open_elf(root, path, pid ? format("%s%s", root, path) : path, symfs);
+		return open_pack_as(file, IMAGE_PROGRAM);
+	return open_elf(root, path, namespace ? file : path, symfs);
 }
