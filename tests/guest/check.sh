@@ -38,9 +38,15 @@ probebox add -D vfs_write >saved
 read -r restriction </proc/sys/kernel/kptr_restrict
 echo 2 >/proc/sys/kernel/kptr_restrict
 expect_ok probebox add vfs_write
+expect_ok probebox add -D vfs_write
 echo "$restriction" >/proc/sys/kernel/kptr_restrict
-expect_equal "$(sed 's/ vfs_write$/&+0/' $TRACEFS/kprobe_events)" "$(grep -v '^#' saved)"
+expect_equal "$(grep -v '^#' "$STDOUT")" "$(grep -v '^#' saved)"
 expect_ok probebox del vfs_write
+
+test_case 'what needs an address then names kptr_restrict'
+echo 2 >/proc/sys/kernel/kptr_restrict
+expect_error 1 kptr_restrict probebox add -D type_show
+echo "$restriction" >/proc/sys/kernel/kptr_restrict
 
 test_case 'a user who is not root is told so'
 echo 'nobody:x:65534:65534::/:/bin/sh' >>/etc/passwd

@@ -96,3 +96,12 @@ test_case "a module's global that the kernel would find elsewhere is refused"
 sed -E 's/dummy:dummy_xmit/absent:f/; s/^p:.*/& n=@vfs_read/' saved |
 	expect_error 1 'vfs_read from outside absent' probebox add -
 rmmod dummy
+
+test_case "the kernel's function is probed even when a module takes its name"
+probebox add -D vfs_rmdir >saved
+expect insmod /namesake.ko
+expect_ok probebox add - <saved
+expect_ok probebox trace -e probe:vfs_rmdir -- sh -c 'mkdir folder; rmdir folder'
+expect_stdout_matches 'rmdir-.* vfs_rmdir:'
+[ "$KERNEL" = arm-5.10 ] || expect_in has $events ' _stext+'
+rmmod dummy
