@@ -37,9 +37,10 @@ enum barrier {
 	BARRIER_NONE,
 	BARRIER_BLACKLISTED,
 	BARRIER_NOTRACE,
-	BARRIER_INIT, /* freed after boot; in a module, probed only by a probe set before it loads
-	               */
-	BARRIER_EXIT, /* the kernel's own exit code, discarded or freed */
+	BARRIER_INIT,   /* freed after boot; in a module, probed only by a probe set before it loads
+	                 */
+	BARRIER_EXIT,   /* the kernel's own exit code, discarded or freed */
+	BARRIER_UNSEEN, /* some instructions would crash this kernel, and its code cannot be read */
 };
 
 /* An SDT marker. */

@@ -19,6 +19,12 @@ bool running_addresses_are_real(void);
 bool running_was_swept(void);
 
 bool running_read(struct image *image, uint64_t address, void *buffer, size_t size);
+/* Whether a probe on a 16-bit push or pop may panic it. Without its vmlinux, any probe could be. */
+bool running_fears_pushes(void);
+#define UNSEEN_PUSH                                                                            \
+	"a probe on a push or pop can crash this Thumb-2 kernel, and its code cannot be read " \
+	"here; use its vmlinux or a pack (-k), or 'add -D' on a host"
+
 bool running_is_notrace(const char *name);
 enum barrier running_barrier(struct image *image, const struct symbol *function);
 

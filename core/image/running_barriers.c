@@ -1,4 +1,6 @@
 /* Where the running kernel takes no probe, as far as it tells. */
+#include <sys/utsname.h>
+
 #include "core/base/lines.h"
 #include "core/image/running.h"
 #include "core/kernel/tracefs.h"
@@ -63,17 +65,38 @@ bool running_is_notrace(const char *name)
 	return traceable.count && !has_name(&traceable, name);
 }
 
+/*
+ * The kernel's emulation of these loads r7 without telling the compiler, which may keep its own
+ * pointer there. Nothing but the version shows this; older kernels did tell it.
+ */
+bool running_fears_pushes(void)
+{
+	struct utsname system;
+	uint64_t major = 0, minor = 0;
+
+	if (!CONFIG_ARCH_ARM || uname(&system) != 0 || !after_prefix(system.machine, "arm"))
+		return false;
+	const char *dot = scan_number(system.release, 10, &major);
+
+	if (dot && *dot)
+		scan_number(dot + 1, 10, &minor);
+	return (major > 5 || (major == 5 && minor > 15)) && running_address("t16_emulate_push");
+}
+
 enum barrier running_barrier(struct image *image, const struct symbol *function)
 {
 	static struct name_set blacklist;
 	static struct range init;
-	static bool is_read;
+	static bool is_read, fears_pushes;
 
 	if (!is_read) {
 		is_read = true;
+		fears_pushes = running_fears_pushes();
 		init = (struct range){running_address("_sinittext"), running_address("_einittext")};
 		read_names("/sys/kernel/debug/kprobes/blacklist", 1, &blacklist);
 	}
+	if (fears_pushes)
+		return BARRIER_UNSEEN;
 	if (image->kind == IMAGE_KERNEL && range_holds(init, function->address))
 		return BARRIER_INIT;
 	if (has_name(&blacklist, function->name))

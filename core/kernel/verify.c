@@ -2,6 +2,7 @@
 #include <elf.h>
 
 #include "core/image/elf_image.h"
+#include "core/image/running.h"
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
 
@@ -55,7 +56,8 @@ static bool verify_kernel_site(const struct event *event, const struct definitio
 	const char *module = site->module;
 
 	if (!event->identity)
-		return true;
+		return !event->is_parsed || !running_fears_pushes() ||
+		       fail("cannot add %s:%s: %s", event->group, event->name, UNSEEN_PUSH);
 	if (module && site->symbol && !verify_globals(site))
 		return false;
 	/* Namesakes in several modules can share an event; the identity is the first site's. */

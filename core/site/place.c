@@ -1,5 +1,6 @@
 /* Moving or refusing an address by the rules of the kernel and the CPU. */
 #include "core/site/place.h"
+#include "core/image/running.h"
 
 #include <elf.h>
 
@@ -40,6 +41,8 @@ const char *symbol_refusal(struct image *image, const struct symbol *symbol, boo
 		               ? "the module's init code is freed; unload it, add the probe, and "
 		                 "load it again"
 		               : NULL;
+	case BARRIER_UNSEEN:
+		return UNSEEN_PUSH;
 	case BARRIER_EXIT:
 		return "built-in exit code never runs";
 	default:

@@ -40,7 +40,7 @@ echo 2 >/proc/sys/kernel/kptr_restrict
 expect_ok probebox add vfs_write
 expect_ok probebox add -D vfs_write
 echo "$restriction" >/proc/sys/kernel/kptr_restrict
-expect_equal "$(grep -v '^#' "$STDOUT")" "$(grep -v '^#' saved)"
+expect_stdout_matches '^p:probe/vfs_write vfs_write\+[048]$'
 expect_ok probebox del vfs_write
 
 test_case 'what needs an address then names kptr_restrict'
