@@ -16,13 +16,6 @@ static enum role role_of(const struct sweep *sweep, const struct step *step)
 	return (enum role)sweep->roles.items[step - sweep->outline->items];
 }
 
-static int compare_ranges(const void *left, const void *right)
-{
-	const struct range *a = left, *b = right;
-
-	return (a->start > b->start) - (a->start < b->start);
-}
-
 /* Sorts the ranges, and joins those that touch. */
 static bool take_ranges(struct sweep *sweep, const struct ranges *given)
 {
@@ -38,7 +31,7 @@ static bool take_ranges(struct sweep *sweep, const struct ranges *given)
 		room -= range->end - range->start;
 		*vector_add(ranges) = *range;
 	}
-	vector_sort(ranges, compare_ranges);
+	ranges_sort(ranges);
 	for_each (range, ranges) {
 		if (!kept || range->start > ranges->items[kept - 1].end)
 			ranges->items[kept++] = *range;

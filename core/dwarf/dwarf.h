@@ -234,12 +234,25 @@ const struct frame_rule *dwarf_frame_rule(struct dwarf *dwarf, const struct func
 /* Whether a rule is the one that holds between the function's prologue and its epilogues. */
 bool dwarf_is_body_rule(const struct dwarf *dwarf, const struct frame_rule *rule);
 
+/* ---- compiler.c ---- */
+
+struct compiler {
+	bool is_gcc, is_clang;
+	bool states_level, optimizes; /* by the last -O that it recorded */
+	uint64_t version;
+};
+
+struct compiler read_compiler(struct dw_unit *unit);
+/* Mends the offset of a DW_OP_fbreg in a location list. False if it cannot be trusted. */
+bool dwarf_mend_slot(struct function *function, struct dw_unit *unit, int64_t *offset);
+
 /* ---- evaluate.c ---- */
 
 /* The place in the code that an expression is reduced for. */
 struct viewpoint {
 	struct function *function;
 	uint64_t address;
+	bool is_tracked; /* from a list, and not the location that a parameter arrives in */
 	/* Reducing fills in the rest. */
 	uint64_t limit;        /* the result holds up to this address at most */
 	bool reads_registers;  /* so it is not the same all through the program */

@@ -115,6 +115,15 @@ static void push_frame_base(struct machine *machine)
 	machine_lose(machine, LOSS_NO_FRAME);
 }
 
+static void push_slot(struct machine *machine, int64_t offset)
+{
+	if (machine->viewpoint->is_tracked &&
+	    !dwarf_mend_slot(machine->viewpoint->function, machine->unit, &offset))
+		machine_lose(machine, LOSS_MISDESCRIBED);
+	push_frame_base(machine);
+	add_offset(machine, (uint64_t)offset);
+}
+
 /* The addresses at which no instruction but the entry pad has run, on any path. */
 static struct range untouched_range(struct function *function)
 {
@@ -292,8 +301,7 @@ static bool push_operand(struct machine *machine, struct dw_operation *operation
 		push_typed_register(machine, operation);
 		break;
 	case DW_OP_fbreg:
-		push_frame_base(machine);
-		add_offset(machine, operation->first);
+		push_slot(machine, (int64_t)operation->first);
 		break;
 	case DW_OP_call_frame_cfa:
 		push_cfa(machine);

@@ -117,13 +117,6 @@ static void load_variables(struct loader *loader, const struct dw_entry *entry, 
 				variables->items[variables->count++] = local->variable;
 }
 
-static int compare_ranges(const void *left, const void *right)
-{
-	const struct range *first = left, *second = right;
-
-	return (first->start > second->start) - (first->start < second->start);
-}
-
 /* A function is entered at its first range: compilers list the cold part after it. */
 static void load_ranges(struct loader *loader, const struct dw_entry *entry, struct scope *scope)
 {
@@ -145,7 +138,7 @@ static void load_ranges(struct loader *loader, const struct dw_entry *entry, str
 	}
 	if (!ranges->count)
 		return;
-	vector_sort(ranges, compare_ranges);
+	ranges_sort(ranges);
 	scope->ranges.count = ranges->count;
 	scope->ranges.items = arena_copy(&loader->function->arena, ranges->items,
 	                                 ranges->count * sizeof(*ranges->items));
@@ -205,33 +198,6 @@ static void load_scope(struct loader *loader, const struct dw_entry *entry, enum
 	if (kind == SCOPE_BLOCK && function->scopes.count == index + 1 &&
 	    !vector_last(&function->scopes)->ranges.count)
 		function->scopes.count--;
-}
-
-struct compiler {
-	bool is_gcc, is_clang;
-	bool states_level, optimizes; /* by the last -O that it recorded */
-	uint64_t version;
-};
-
-/* "GNU C17 12.2.0 -O2 ..." or "Debian clang version 14.0.6". */
-static struct compiler read_compiler(struct dw_unit *unit)
-{
-	struct compiler compiler = {0};
-	struct dw_entry root;
-	const char *text = dw_root(unit, &root) ? dw_text(&root, DW_AT_producer) : NULL;
-
-	compiler.is_gcc = text && after_prefix(text, "GNU ");
-	for (; text; text = strchr(text, ' ')) {
-		text += *text == ' ';
-		compiler.is_clang |= after_prefix(text, "clang ") != NULL;
-		if (!compiler.version)
-			scan_number(text, 10, &compiler.version);
-		if (after_prefix(text, "-O")) {
-			compiler.states_level = true;
-			compiler.optimizes = text[2] != '0';
-		}
-	}
-	return compiler;
 }
 
 static bool is_conventional(struct loader *loader, const struct dw_entry *entry,

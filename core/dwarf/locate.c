@@ -16,8 +16,12 @@ static void add_everywhere(struct spans *spans, struct location location)
 static void add_spans(struct function *function, struct dw_list *list, struct moment start,
                       struct moment end, struct spans *spans)
 {
+	bool is_tracked =
+	        !list->is_single && start.address != function->scopes.items->entry.address;
+
 	while (moment_compare(start, end) < 0 && start.address != UINT64_MAX) {
-		struct viewpoint viewpoint = {function, .address = start.address};
+		struct viewpoint viewpoint = {function, .address = start.address,
+		                              .is_tracked = is_tracked};
 		struct span span = {start, .is_blanket = list->is_single};
 
 		span.location = dwarf_reduce(&viewpoint, list->unit, list->expression);

@@ -16,3 +16,15 @@ bool image_symbol(struct image *image, const char *name, struct symbol *symbol)
 	vector_free(&candidates);
 	return found;
 }
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct range *first = left, *second = right;
+
+	return (first->start > second->start) - (first->start < second->start);
+}
+
+void ranges_sort(struct ranges *ranges)
+{
+	vector_sort(ranges, compare_ranges);
+}

@@ -59,6 +59,8 @@ struct ranges {
 	VECTOR_OF(struct range);
 };
 
+void ranges_sort(struct ranges *ranges);
+
 struct image {
 	const struct image_ops *ops;
 	enum image_kind kind;

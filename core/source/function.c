@@ -57,13 +57,6 @@ bool is_clone_name(const char *symbol)
 	return strchr(symbol, '.') != NULL;
 }
 
-static int compare_ranges(const void *left, const void *right)
-{
-	const struct range *first = left, *second = right;
-
-	return (first->start > second->start) - (first->start < second->start);
-}
-
 const struct outline *function_outline(struct function *function)
 {
 	struct image *image = function->source->image;
@@ -85,7 +78,7 @@ const struct outline *function_outline(struct function *function)
 		if (range->start == own->entry.address)
 			vector_last(&ranges)->start = function->symbol.address;
 	}
-	vector_sort(&ranges, compare_ranges);
+	ranges_sort(&ranges);
 	bool succeeded = image->ops->outline(image, &ranges, &function->outline);
 
 	vector_free(&ranges);

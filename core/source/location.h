@@ -39,6 +39,7 @@ enum loss {
 	LOSS_VOID,
 	LOSS_NARROW_POINTER,
 	LOSS_NO_SYMBOL,
+	LOSS_MISDESCRIBED,
 };
 
 /* Completes "NAME ...". */
