@@ -64,8 +64,51 @@ static bool ends_pass(const struct function *function, const struct row *row,
 	       (owner != site->owner || row->source.line != site->line.line);
 }
 
+/* The line of the site's own function that an instruction is part of, through any inlined calls. */
+static uint32_t line_of_step(const struct function *function, const struct scope *owner,
+                             uint64_t address)
+{
+	const struct scope *scope = scope_owner(function, function_scope_at(function, address));
+	const struct row *row = function_row_at(function, address);
+	uint32_t line = row ? row->source.line : 0;
+
+	for (; scope > owner; scope = scope_owner(function, scope_parent(function, scope)))
+		line = scope->called.line;
+	return scope == owner ? line : 0;
+}
+
+/* Calls keep their order, so code that runs before an earlier line's call has been moved up. */
+static bool is_hoisted(struct function *function, const struct site *site)
+{
+	const struct outline *outline = function_outline(function);
+	const struct step *step = outline ? outline_step(outline, site->at.address) : NULL;
+
+	for (; step && step <= vector_last(outline) && step->flow < FLOW_JUMP; step++) {
+		uint32_t line = step->flow == FLOW_CALL
+		                        ? line_of_step(function, site->owner, step->address)
+		                        : 0;
+
+		if (line)
+			return line < site->line.line;
+	}
+	return false;
+}
+
+static void drop_hoisted(struct function *function, struct sites *sites)
+{
+	size_t kept = 0;
+
+	for_each (site, sites)
+		if (!is_hoisted(function, site))
+			sites->items[kept++] = *site;
+	sites->count = kept;
+}
+
 void keep_first_of_each_pass(struct function *function, struct sites *sites)
 {
+	if (function->is_optimized && !function->marks_statements)
+		drop_hoisted(function, sites);
+
 	const struct outline *outline = sites->count > 1 ? function_outline(function) : NULL;
 	size_t kept = 0;
 

@@ -34,6 +34,18 @@ bool function_is_entry(struct function *function, uint64_t address)
 	        address <= function_pad_end(function));
 }
 
+/* The call or branch that ends the straight-line run: no store is scheduled past it. */
+static uint64_t run_end(struct function *function, uint64_t address)
+{
+	const struct outline *outline = function_outline(function);
+	const struct step *step = outline ? outline_step(outline, address) : NULL;
+
+	while (step && step < vector_last(outline) &&
+	       (step->flow <= FLOW_PAD || step->obstacle == OBSTACLE_PATCHED))
+		step++;
+	return step ? step->address : address + 1;
+}
+
 uint64_t function_prologue_end(struct function *function)
 {
 	uint64_t entry = function->scopes.items->entry.address;
@@ -46,15 +58,7 @@ uint64_t function_prologue_end(struct function *function)
 		if (!function->is_optimized && row->at.address > entry &&
 		    !function_is_entry(function, row->at.address))
 			return row->at.address;
-
-	/* Optimised, it may put the stores anywhere before the first call or branch. */
-	const struct outline *outline = function_outline(function);
-	const struct step *step = outline ? outline_step(outline, entry) : NULL;
-
-	while (step && step < vector_last(outline) &&
-	       (step->flow <= FLOW_PAD || step->obstacle == OBSTACLE_PATCHED))
-		step++;
-	return step ? step->address : entry;
+	return run_end(function, entry);
 }
 
 /* Whether the piece is in memory at a register plus `offset`, and whether that register is sp. */
@@ -96,37 +100,67 @@ static const struct scope *receiver(const struct function *function,
 	return NULL;
 }
 
+/* Unless its address escapes, GCC may drop a struct's stores and go on describing its slot. */
+static bool may_never_be_stored(struct function *function, const struct variable *variable)
+{
+	struct type type;
+
+	return function->marks_statements &&
+	       type_resolve(function->source, variable->type, &type) && type_is_record(&type);
+}
+
 /* One location for a whole scope names the variable's home, and not when it moves in. */
 static bool is_awaited(struct function *function, const struct variable *variable,
                        const struct spans *spans, uint64_t address)
 {
 	const struct scope *scope = receiver(function, variable);
-	uint64_t entry = function->scopes.items->entry.address;
+	uint64_t entry = (scope ? scope : function->scopes.items)->entry.address;
 
-	if (scope && scope->kind == SCOPE_INLINED)
-		return address == scope->entry.address;
 	if (scope && is_in_callers_frame(function, spans))
 		return false;
-	if (function_is_entry(function, address))
+	if (function_is_entry(function, address) ||
+	    (scope && may_never_be_stored(function, variable)))
 		return true;
-	return (scope || !function->marks_statements) && address >= entry &&
-	       address < function_prologue_end(function);
+	if (address < entry)
+		return false;
+	if (scope && function->is_optimized && address < run_end(function, entry))
+		return true;
+	return !function->marks_statements && address < function_prologue_end(function);
 }
 
-/* What lies below the stack pointer is overwritten by the probe's own trap. */
-static struct location without_dead_slots(struct function *function, struct location location)
+/* clang narrows bitwise operations to the bits that are used, and leaves their descriptions be. */
+static bool has_bitwise_logic(const struct expr *expr)
+{
+	if (!expr)
+		return false;
+	uint64_t mask = expr->op == EXPR_AND && expr->right->op == EXPR_CONSTANT
+	                        ? (uint64_t)expr->right->value
+	                        : 0;
+	bool is_subregister = mask == UINT8_MAX || mask == UINT16_MAX || mask == UINT32_MAX;
+
+	return expr->op == EXPR_SHIFT_RIGHT ||
+	       (expr->op >= EXPR_AND && expr->op <= EXPR_OR && !is_subregister) ||
+	       has_bitwise_logic(expr->left) || has_bitwise_logic(expr->right);
+}
+
+static struct location without_doubtful_pieces(struct function *function, struct location location)
 {
 	const struct image *image = function->source->image;
+	/* What lies below the stack pointer is overwritten by the probe's own trap. */
 	int64_t lowest = image->kind == IMAGE_PROGRAM ? -(int64_t)image->arch->red_zone : 0;
 	struct piece *pieces =
 	        arena_copy(&function->arena, location.items, location.count * sizeof(*pieces));
 	int64_t offset;
 	bool from_stack_pointer;
 
-	for (struct piece *piece = pieces; piece < pieces + location.count; piece++)
+	for (struct piece *piece = pieces; piece < pieces + location.count; piece++) {
 		if (is_in_frame(function, piece, &offset, &from_stack_pointer) &&
 		    from_stack_pointer && offset < lowest)
 			*piece = (struct piece){.bits = piece->bits, .loss = LOSS_NOT_STORED};
+		else if (!function->marks_statements && !piece->in_memory &&
+		         has_bitwise_logic(piece->expr))
+			*piece = (struct piece){.bits = piece->bits, .loss = LOSS_MISDESCRIBED};
+	}
 	return (struct location){pieces, location.count};
 }
 
@@ -144,28 +178,63 @@ static struct location trusted_location(struct function *function, const struct 
 		    is_in_frame(function, piece, &offset, &from_stack_pointer) &&
 		    is_awaited(function, variable, spans, at.address))
 			return location_lost(&function->arena, LOSS_NOT_STORED);
-	return without_dead_slots(function, span->location);
+	return without_doubtful_pieces(function, span->location);
+}
+
+static bool uses(const struct expr *expr, const struct expr *leaf)
+{
+	return expr &&
+	       (expr_equal(expr, leaf) || uses(expr->left, leaf) || uses(expr->right, leaf));
+}
+
+/* Perhaps cut or extended, and no more. */
+static bool is_register(const struct expr *expr)
+{
+	while (expr->op == EXPR_CAST || expr->op == EXPR_AND)
+		expr = expr->left;
+	return expr->op == EXPR_REGISTER;
 }
 
 /*
- * The convention is asked about a parameter that will be stored later. Under GCC it also knows one
- * that is never used; clang lets callers pass anything for those.
+ * Chooses between what the debug information says of a parameter at the entry, and where the
+ * convention puts it. GCC's callers pass every argument; clang's pass anything for one that is
+ * unused.
  */
-static bool convention_may_know(const struct function *function, const struct spans *spans,
-                                struct location location)
+static struct location entry_location(struct function *function, const struct spans *spans,
+                                      struct location described, struct location passed)
 {
-	for_each (piece, &location)
-		if (piece->loss == LOSS_NOT_STORED ||
-		    (piece->loss == LOSS_OPTIMIZED_OUT &&
-		     (function->marks_statements || (spans->count && spans->items->is_blanket))))
-			return function->is_conventional;
-	return false;
+	const struct piece *piece = described.items;
+	bool is_blanket = spans->count && spans->items->is_blanket;
+	int64_t offset;
+
+	bool is_vouched = passed.items->loss != LOSS_UNVOUCHED;
+
+	for_each (part, &described)
+		if (is_vouched &&
+		    (part->loss == LOSS_NOT_STORED || part->loss == LOSS_MISDESCRIBED ||
+		     (part->loss == LOSS_OPTIMIZED_OUT &&
+		      (function->marks_statements || is_blanket))))
+			return passed;
+	if (function->has_views || is_blanket || piece->loss)
+		return described;
+	/* With no views, the description is of the state after any statement that needs no code. */
+	if (is_vouched && function->marks_statements)
+		return passed;
+	if (described.count > 1 || piece->bits)
+		return described;
+	if (!passed.items->loss && uses(piece->expr, expr_split(passed.items->expr, &offset)))
+		return passed;
+	if (!is_vouched && (piece->in_memory || is_register(piece->expr) ||
+	                    (function->marks_statements && spans->count == 1)))
+		return described;
+	return location_lost(&function->arena, LOSS_OPTIMIZED_OUT);
 }
 
 bool function_locate(struct function *function, const struct variable *variable, struct moment at,
                      struct location *location)
 {
 	const struct scope *own = function->scopes.items;
+	bool is_own_parameter = receiver(function, variable) == own;
 	struct spans spans = {0};
 	struct location passed;
 
@@ -177,16 +246,15 @@ bool function_locate(struct function *function, const struct variable *variable,
 
 	*location = trusted_location(function, variable, &spans, at);
 	/* Past view 0, a statement may already have changed the parameter. */
-	if (succeeded && convention_may_know(function, &spans, *location) &&
-	    receiver(function, variable) == own && function_is_entry(function, at.address) &&
-	    (at.view == 0 || !spans.count || spans.items->is_blanket)) {
-		succeeded = convention_parameter(
-		        function, (size_t)(variable - own->variables.items), &passed);
-		if (succeeded && passed.items->loss != LOSS_UNVOUCHED)
-			*location = passed;
-	}
-	if (!spans.count && location->items->loss == LOSS_OPTIMIZED_OUT && function->symbol.name &&
-	    is_clone_name(function->symbol.name) && receiver(function, variable) == own)
+	bool is_as_passed = at.view == 0 || !spans.count || spans.items->is_blanket;
+
+	if (succeeded && is_own_parameter && function->rows.count && is_as_passed &&
+	    function_is_entry(function, at.address) &&
+	    (succeeded = convention_parameter(function, (size_t)(variable - own->variables.items),
+	                                      &passed)))
+		*location = entry_location(function, &spans, *location, passed);
+	if (is_own_parameter && !spans.count && function->symbol.name &&
+	    is_clone_name(function->symbol.name))
 		*location = location_lost(&function->arena, LOSS_NOT_PASSED);
 	vector_free(&spans);
 	return succeeded;

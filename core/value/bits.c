@@ -60,6 +60,9 @@ const struct expr *slice_bits(struct function *function, const struct expr *expr
 		return slice_bits(function, expr->left, shift - count, bits);
 	if (expr->op == EXPR_SHIFT_LEFT && is_counted && end <= count)
 		return constant(function, 0);
+	if (expr->op == EXPR_AND && expr->right->op == EXPR_CONSTANT &&
+	    !zero_extend(~(uint64_t)expr->right->value >> shift, bits))
+		return slice_bits(function, expr->left, shift, bits);
 	if (expr->op == EXPR_OR) {
 		const struct expr *left = slice_bits(function, expr->left, shift, bits);
 		const struct expr *right = slice_bits(function, expr->right, shift, bits);

@@ -15,6 +15,7 @@ struct lowering {
 	struct image *image;
 	unsigned word_bits;
 	enum loss loss; /* the most telling reason that a fetch was refused for */
+	const struct scalar *scalar;
 	struct reading *reading;
 };
 
@@ -127,9 +128,10 @@ static const char *constant_fetch(const struct lowering *lowering, uint64_t valu
 }
 
 /* The one fetch that gives the expression's low `bits` bits, a whole size; or NULL. */
-static const char *exact_fetch(struct lowering *lowering, const struct expr *expr, unsigned bits,
-                               const struct scalar *scalar)
+static const char *exact_fetch(struct lowering *lowering, const struct expr *expr, unsigned bits)
 {
+	const struct scalar *scalar = lowering->scalar;
+
 	expr = slice_bits(lowering->site->function, expr, 0, bits);
 	if (expr->op == EXPR_ADDRESS && !(expr = run_time_address(lowering, (uint64_t)expr->value)))
 		return NULL;
@@ -144,8 +146,7 @@ static const char *exact_fetch(struct lowering *lowering, const struct expr *exp
 }
 
 /* A register or a load as it stands; or, given `used`, that many bits of one that is shifted. */
-static struct fetch operand_fetch(struct lowering *lowering, const struct expr *expr, unsigned used,
-                                  const struct scalar *scalar)
+static struct fetch operand_fetch(struct lowering *lowering, const struct expr *expr, unsigned used)
 {
 	bool is_shifted = used && expr->op == EXPR_SHIFT_RIGHT && expr->right->op == EXPR_CONSTANT;
 	uint64_t shift = is_shifted ? (uint64_t)expr->right->value : 0;
@@ -155,7 +156,7 @@ static struct fetch operand_fetch(struct lowering *lowering, const struct expr *
 	if ((unit->op != EXPR_LOAD && unit->op != EXPR_REGISTER) || !is_whole_size(size) ||
 	    shift >= size || shift + used > size)
 		return (struct fetch){0};
-	return (struct fetch){exact_fetch(lowering, unit, size, scalar),
+	return (struct fetch){exact_fetch(lowering, unit, size),
 	                      used ? format("b%u@%" PRIu64 "/%u", used, shift, size)
 	                           : format("x%u", size)};
 }
@@ -176,35 +177,46 @@ static const struct expr *operand_leaf(struct lowering *lowering, struct fetch f
 		        arena_copy(&lowering->fetcher->arena, &(struct expr){.op = EXPR_FIELD},
 		                   sizeof(struct expr));
 	}
-	/* A 64-bit field is unsigned in a recipe, where the register or load that it stands for was
-	 * not. */
-	return same(fetch.type, "x64")
-	               ? expr_unary(&lowering->fetcher->arena, EXPR_CAST, -64, reading->leaves[i])
-	               : reading->leaves[i];
+	return reading->leaves[i];
+}
+
+static bool heeds_sign(enum expr_op op)
+{
+	return op == EXPR_DIVIDE || op == EXPR_MODULO ||
+	       (op >= EXPR_SHIFT_RIGHT && op <= EXPR_GREATER_EQUAL);
 }
 
 /* A copy of the expression in which all that the kernel can fetch has become an operand. */
 static const struct expr *recipe_of(struct lowering *lowering, const struct expr *expr,
-                                    const struct scalar *scalar)
+                                    bool sign_matters)
 {
+	struct arena *arena = &lowering->fetcher->arena;
 	struct expr node = *expr;
 
 	if (expr->op == EXPR_ADDRESS)
 		return (expr = run_time_address(lowering, (uint64_t)expr->value))
-		               ? recipe_of(lowering, expr, scalar)
+		               ? recipe_of(lowering, expr, sign_matters)
 		               : NULL;
-	if (expr->op == EXPR_REGISTER || expr->op == EXPR_LOAD)
-		return operand_leaf(lowering, operand_fetch(lowering, expr, 0, scalar));
-	if ((expr->left && !(node.left = recipe_of(lowering, expr->left, scalar))) ||
-	    (expr->right && !(node.right = recipe_of(lowering, expr->right, scalar))))
+	if (expr->op == EXPR_REGISTER || expr->op == EXPR_LOAD) {
+		struct fetch fetch = operand_fetch(lowering, expr, 0);
+		const struct expr *leaf = operand_leaf(lowering, fetch);
+
+		/* A 64-bit field is unsigned in a recipe, where what it stands for was not. */
+		return leaf && sign_matters && same(fetch.type, "x64")
+		               ? expr_unary(arena, EXPR_CAST, -64, leaf)
+		               : leaf;
+	}
+	sign_matters = expr->op != EXPR_CAST && (sign_matters || heeds_sign(expr->op));
+	if ((expr->left && !(node.left = recipe_of(lowering, expr->left, sign_matters))) ||
+	    (expr->right && !(node.right = recipe_of(lowering, expr->right, sign_matters))))
 		return NULL;
-	if (expr->op == EXPR_CAST)
-		return expr_unary(&lowering->fetcher->arena, EXPR_CAST, expr->value, node.left);
-	return arena_copy(&lowering->fetcher->arena, &node, sizeof(node));
+	return expr->op == EXPR_CAST ? expr_unary(arena, EXPR_CAST, expr->value, node.left)
+	                             : arena_copy(arena, &node, sizeof(node));
 }
 
-static void read_number(struct lowering *lowering, const struct scalar *scalar)
+static void read_number(struct lowering *lowering)
 {
+	const struct scalar *scalar = lowering->scalar;
 	struct function *function = lowering->site->function;
 	struct reading *reading = lowering->reading;
 	unsigned used = scalar->used_bits;
@@ -217,30 +229,30 @@ static void read_number(struct lowering *lowering, const struct scalar *scalar)
 	struct fetch bitfield = {0};
 
 	reading->whole = (struct fetch){
-	        exact_fetch(lowering, value, scalar->bits, scalar),
+	        exact_fetch(lowering, value, scalar->bits),
 	        scalar->type ? scalar->type : format("%c%u", scalar->letter, scalar->bits)};
 	if (!reading->whole.text && !scalar->type)
-		bitfield = operand_fetch(lowering, low_bits, used, scalar);
+		bitfield = operand_fetch(lowering, low_bits, used);
 	/* The kernel's bitfields are unsigned. */
 	if (bitfield.text && !scalar->is_signed)
 		reading->whole = bitfield;
 	if (scalar->bits > lowering->word_bits) {
-		reading->low = (struct fetch){exact_fetch(lowering, value, 32, scalar), "x32"};
+		reading->low = (struct fetch){exact_fetch(lowering, value, 32), "x32"};
 		reading->high = (struct fetch){
-		        exact_fetch(lowering, slice_bits(function, value, 32, 32), 32, scalar),
-		        "x32"};
+		        exact_fetch(lowering, slice_bits(function, value, 32, 32), 32), "x32"};
 	}
 	if (!scalar->type)
 		reading->recipe = bitfield.text ? operand_leaf(lowering, bitfield)
-		                                : recipe_of(lowering, low_bits, scalar);
+		                                : recipe_of(lowering, low_bits, false);
 }
 
 void scalar_read(struct fetcher *fetcher, const struct site *site, const struct scalar *scalar,
                  struct reading *reading)
 {
 	struct image *image = site->function->source->image;
-	struct lowering lowering = {fetcher, site, image, image->arch->word_size * 8U,
-	                            .reading = reading};
+	struct lowering lowering = {
+	        fetcher,           site, image, image->arch->word_size * 8U, .scalar = scalar,
+	        .reading = reading};
 
 	*reading = (struct reading){.loss = scalar->loss};
 	if (scalar->loss)
@@ -248,7 +260,7 @@ void scalar_read(struct fetcher *fetcher, const struct site *site, const struct 
 	if (scalar->raw || !(HAS_DEBUG_SOURCE || CONFIG_VALUES))
 		reading->whole = (struct fetch){scalar->raw, scalar->type};
 	else
-		read_number(&lowering, scalar);
+		read_number(&lowering);
 	if (!reading->whole.text && !reading->recipe)
 		reading->loss = lowering.loss ? lowering.loss : LOSS_UNSUPPORTED;
 }

@@ -18,14 +18,18 @@ compare() {
 		sub(/:$/, "", name)
 		event = name
 		sub(/_.*/, "", event)
-		# A copy may have been optimised away, so a hit is of the next pass that it fits.
-		while (++last[name] <= passes[event]) {
+		if (++hits[name] > passes[event]) {
+			print name ": one hit too many"
+			next
+		}
+		# Copies may be optimised away, or share an address, so a hit may be of any pass.
+		for (pass = 1; pass <= passes[event]; pass++) {
 			right = 0
 			for (i = 5; i <= NF; i++) {
 				split($i, pair, "=")
-				if (pair[2] == "gone" || !((event, last[name], pair[1]) in truth))
+				if (pair[2] == "gone" || !((event, pass, pair[1]) in truth))
 					continue
-				if (truth[event, last[name], pair[1]] != pair[2] "")
+				if (truth[event, pass, pair[1]] != pair[2] "")
 					break
 				right++
 			}
@@ -33,10 +37,9 @@ compare() {
 				total += right
 				next
 			}
-			wrong = $i ", not " truth[event, last[name], pair[1]]
+			wrong = $i ", not " truth[event, pass, pair[1]]
 		}
-		print name ": " (wrong ? wrong : "one hit too many")
-		wrong = ""
+		print name ": " wrong
 	}
 	END { print total + 0 }' "$1" "$2"
 }
