@@ -6,22 +6,26 @@ static struct dw_cursor unit_cursor(const struct dw_unit *unit, size_t offset)
 	return (struct dw_cursor){unit->section, offset, unit->end};
 }
 
-/* NULL for the entry that ends a list of children, and on error. */
-static const struct abbreviation *read_code(const struct dw_abbreviations *table,
-                                            struct dw_cursor *cursor)
+static const struct abbreviation *search_code(const struct dw_abbreviations *table,
+                                              struct dw_cursor *cursor, size_t code)
 {
-	uint64_t code = dw_leb(cursor);
-
-	if (!code)
-		return NULL;
-	/* Compilers number them in order. */
-	if (code <= table->count && table->items[code - 1].code == code)
-		return &table->items[code - 1];
 	for (size_t i = 0; i < table->count; i++)
 		if (table->items[i].code == code)
 			return &table->items[i];
 	dw_fail(cursor, "an abbreviation is unknown");
 	return NULL;
+}
+
+/* NULL for the entry that ends a list of children, and on error. */
+HOT const struct abbreviation *read_code(const struct dw_abbreviations *table,
+                                         struct dw_cursor *cursor)
+{
+	size_t code = read_code_number(cursor);
+
+	/* Compilers number them in order. */
+	if (code - 1 < table->count && table->items[code - 1].code == code)
+		return &table->items[code - 1];
+	return code ? search_code(table, cursor, code) : NULL;
 }
 
 /* Moves from an entry's first attribute to the one at `index`, which may be one past the last. */
@@ -78,37 +82,51 @@ bool dw_entry_at(struct dw_unit *unit, uint64_t offset, struct dw_entry *entry)
 	return (unit->is_prepared || dw_root(unit, entry)) && read_entry(unit, offset, entry);
 }
 
-/* Follows a sibling link. One that goes backwards or leaves the unit is an error. */
-static void skip_to_sibling(const struct dw_unit *unit, const struct abbreviation *abbreviation,
-                            struct dw_cursor *cursor)
+HOT void skip_bytes(struct dw_cursor *cursor, size_t size)
 {
-	dw_skip(cursor, abbreviation->sibling);
-
-	uint64_t sibling = dw_fixed(cursor, 4);
-
-	dw_skip(cursor, sibling - (cursor->at - unit->start));
+	if (size <= cursor->end - cursor->at)
+		cursor->at += size;
+	else
+		dw_skip(cursor, size);
 }
 
-bool dw_next(struct dw_entry *entry, bool descend)
+/* Follows a sibling link. One that goes backwards or leaves the unit is an error. */
+HOT void skip_to_sibling(const struct dw_unit *unit, const struct abbreviation *abbreviation,
+                         struct dw_cursor *cursor)
+{
+	skip_bytes(cursor, abbreviation->sibling);
+
+	size_t link = cursor->at - unit->start;
+	size_t sibling = window_has(cursor, 4)
+	                         ? load_word(window_bytes(cursor), unit->section->file->big_endian)
+	                         : (size_t)dw_fixed(cursor, 4);
+
+	skip_bytes(cursor, sibling >= link + 4 ? sibling - (cursor->at - unit->start) : SIZE_MAX);
+}
+
+HOT bool is_among(unsigned tag, uint64_t tags)
+{
+	return tags >> (tag < 64 ? tag : 0) & 1;
+}
+
+static bool walk(struct dw_entry *entry, bool descend, uint64_t wanted, uint64_t entered)
 {
 	struct dw_unit *unit = entry->unit;
 	const struct dw_abbreviations *table = dw_abbreviations(unit);
 	struct dw_cursor cursor = unit_cursor(unit, entry->attributes);
+	/* Entries below `deepest` are passed over, for want of a sibling link. */
 	int depth = entry->depth, deepest = depth + descend;
 
 	if (!dw_more(&cursor))
 		return false;
-
-	const struct abbreviation *abbreviation = &table->items[entry->abbreviation];
-
-	do {
+	for (const struct abbreviation *abbreviation = &table->items[entry->abbreviation];;) {
 		if (!abbreviation) {
 			depth--;
 		} else if (abbreviation->sibling != VARIES && depth >= deepest) {
 			skip_to_sibling(unit, abbreviation, &cursor);
 		} else {
 			if (abbreviation->size != VARIES)
-				dw_skip(&cursor, abbreviation->size);
+				skip_bytes(&cursor, abbreviation->size);
 			else
 				skip_attributes(unit,
 				                table->attributes + abbreviation->first_attribute,
@@ -121,23 +139,25 @@ bool dw_next(struct dw_entry *entry, bool descend)
 			return false;
 		entry->offset = cursor.at;
 		abbreviation = read_code(table, &cursor);
-	} while (!abbreviation || depth > deepest);
-	land(entry, table, abbreviation, &cursor);
-	entry->depth = (int16_t)depth;
-	return true;
+		if (!abbreviation || depth > deepest)
+			continue;
+		if (is_among(abbreviation->tag, wanted)) {
+			land(entry, table, abbreviation, &cursor);
+			entry->depth = (int16_t)depth;
+			return true;
+		}
+		deepest = depth + is_among(abbreviation->tag, entered);
+	}
 }
 
-static bool is_among(unsigned tag, uint64_t tags)
+bool dw_next(struct dw_entry *entry, bool descend)
 {
-	return tag < 64 && tags >> tag & 1;
+	return walk(entry, descend, UINT64_MAX, 0);
 }
 
 bool dw_next_of(struct dw_entry *entry, uint64_t wanted, uint64_t entered)
 {
-	while (dw_next(entry, !entry->depth || is_among(entry->tag, entered)))
-		if (is_among(entry->tag, wanted))
-			return true;
-	return false;
+	return walk(entry, !entry->depth || is_among(entry->tag, entered), wanted, entered);
 }
 
 bool dw_first_child(const struct dw_entry *parent, struct dw_entry *child)

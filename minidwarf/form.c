@@ -60,13 +60,13 @@ static const struct form {
         [DW_FORM_addrx4] = {4, ADDRESS_INDEX},
 };
 
-static const struct form *find_form(uint64_t form)
+static const struct form *find_form(size_t form)
 {
 	static const struct form alternate_reference = {AS_OFFSET, DW_SUPPLEMENT_REFERENCE};
 
 	if (form < sizeof(forms) / sizeof(forms[0]))
 		return &forms[form];
-	switch (dw_narrow(form)) {
+	switch (form) {
 	case DW_FORM_GNU_addr_index:
 		return &forms[DW_FORM_addrx];
 	case DW_FORM_GNU_str_index:
@@ -80,7 +80,7 @@ static const struct form *find_form(uint64_t form)
 	}
 }
 
-unsigned dw_form_encoding(uint64_t form)
+unsigned dw_form_encoding(size_t form)
 {
 	return find_form(form)->encoding;
 }
@@ -121,9 +121,10 @@ static void resolve(struct dw_unit *unit, struct dw_cursor *cursor, unsigned cla
 }
 
 void dw_read_form(struct dw_unit *unit, const struct dw_format *format, struct dw_cursor *cursor,
-                  uint64_t form, struct dw_value *value)
+                  size_t form, struct dw_value *value)
 {
-	const struct form *found = find_form(form == DW_FORM_indirect ? dw_leb(cursor) : form);
+	const struct form *found =
+	        find_form(form == DW_FORM_indirect ? dw_narrow(dw_leb(cursor)) : form);
 	uint64_t number = dw_decode(cursor, format, found->encoding, value ? &value->bytes : NULL);
 
 	if (!value)

@@ -48,6 +48,7 @@ struct abbreviation {
 };
 
 struct dw_abbreviations {
+	const struct dw_unit *user;       /* the latest */
 	const struct dw_section *section; /* of the units that use it */
 	size_t offset;
 	struct dw_format format;
@@ -82,9 +83,11 @@ static inline struct dw_section *sibling_section(const struct dw_section *sectio
 	return &section->file->sections[kind];
 }
 
-/* The fast path: whether the next bytes are in bounds and in the page that was used last. */
-static inline __attribute__((always_inline)) bool window_has(const struct dw_cursor *cursor,
-                                                             size_t size)
+/* For the few loops that every entry of a file goes through: inlined even when built for size. */
+#define HOT static inline __attribute__((always_inline))
+
+/* Whether the next bytes are in bounds and in the page that was used last. */
+HOT bool window_has(const struct dw_cursor *cursor, size_t size)
 {
 	const struct dw_section *section = cursor->section;
 	size_t at = cursor->at - section->window_start;
@@ -93,14 +96,12 @@ static inline __attribute__((always_inline)) bool window_has(const struct dw_cur
 	       size <= cursor->end - cursor->at;
 }
 
-static inline __attribute__((always_inline)) const uint8_t *
-window_bytes(const struct dw_cursor *cursor)
+HOT const uint8_t *window_bytes(const struct dw_cursor *cursor)
 {
 	return cursor->section->window + (cursor->at - cursor->section->window_start);
 }
 
-static inline __attribute__((always_inline)) uint32_t load_word(const uint8_t *bytes,
-                                                                bool big_endian)
+HOT uint32_t load_word(const uint8_t *bytes, bool big_endian)
 {
 	uint32_t word;
 
@@ -109,28 +110,50 @@ static inline __attribute__((always_inline)) uint32_t load_word(const uint8_t *b
 	                                                              : __builtin_bswap32(word);
 }
 
+/* Narrows an offset; one too large for this host is past the end of every section. */
+static inline size_t dw_narrow(uint64_t offset)
+{
+	return offset < SIZE_MAX ? (size_t)offset : SIZE_MAX;
+}
+
 /* Makes room for one more in an array of `count` items. False, with an error, if it cannot. */
 bool dw_grow(struct dw_cursor *blame, void *array, size_t count, size_t item_size);
+/* Points the section's window at the page that holds the cursor. */
+bool dw_turn_page(struct dw_cursor *cursor);
 /* A cursor over the next `size` bytes, which this one skips. */
 struct dw_cursor dw_take(struct dw_cursor *cursor, uint64_t size);
 /* The same for a record that starts with its length, which tells the size of offsets. */
 struct dw_cursor dw_take_record(struct dw_cursor *cursor, struct dw_format *format);
 uint64_t dw_leb(struct dw_cursor *cursor);
+
+/* Tags, attributes, forms and abbreviation codes nearly all fit in a byte or two. */
+HOT size_t read_code_number(struct dw_cursor *cursor)
+{
+	if (window_has(cursor, 2)) {
+		const uint8_t *bytes = window_bytes(cursor);
+		size_t has_second = bytes[0] >> 7, second = bytes[1] * has_second;
+
+		if (second < 0x80) {
+			cursor->at += 1 + has_second;
+			return (bytes[0] & 0x7fU) | second << 7;
+		}
+	}
+	return dw_narrow(dw_leb(cursor));
+}
+
 /* Reads a number. `block` receives a string or counted bytes; it may be NULL. */
 uint64_t dw_decode(struct dw_cursor *cursor, const struct dw_format *format, unsigned encoding,
                    struct dw_cursor *block);
 /* In bytes, or VARIES. */
 unsigned dw_encoded_size(const struct dw_format *format, unsigned encoding);
-/* Narrows an offset; one too large for this host is past the end of every section. */
-size_t dw_narrow(uint64_t offset);
 /* False, with an error, unless the version and the address size are ones that exist. */
 bool dw_check_format(struct dw_cursor *cursor, const struct dw_format *format);
 uint64_t dw_wrap_address(const struct dw_format *format, uint64_t address);
 
-unsigned dw_form_encoding(uint64_t form);
+unsigned dw_form_encoding(size_t form);
 /* Reads a value, resolving its indexes. With no `value`, only skips it. */
 void dw_read_form(struct dw_unit *unit, const struct dw_format *format, struct dw_cursor *cursor,
-                  uint64_t form, struct dw_value *value);
+                  size_t form, struct dw_value *value);
 uint64_t dw_indexed_address(struct dw_unit *unit, uint64_t index);
 /* Item `index` of a table of numbers that starts at `base`. */
 uint64_t dw_table_item(struct dw_section *section, size_t base, uint64_t index, size_t size);

@@ -97,7 +97,8 @@ bool dw_next_path(const struct dw_line_table *table, struct dw_path *path)
 		uint64_t content = dw_leb(&layout);
 		struct dw_value value;
 
-		dw_read_form(table->unit, &table->format, &path->cursor, dw_leb(&layout), &value);
+		dw_read_form(table->unit, &table->format, &path->cursor, dw_narrow(dw_leb(&layout)),
+		             &value);
 		if (content == DW_LNCT_directory_index)
 			path->directory = dw_narrow(value.number);
 		else if (content == DW_LNCT_path && value.class == DW_STRING)

@@ -101,8 +101,7 @@ bool dw_grow(struct dw_cursor *blame, void *array, size_t count, size_t item_siz
 	return true;
 }
 
-/* Points the section's window at the page that holds the cursor. */
-static bool turn_page(struct dw_cursor *cursor)
+bool dw_turn_page(struct dw_cursor *cursor)
 {
 	struct dw_section *section = cursor->section;
 	struct dw_reader *reader = section->file->reader;
@@ -137,11 +136,6 @@ static bool turn_page(struct dw_cursor *cursor)
 	return true;
 }
 
-size_t dw_narrow(uint64_t offset)
-{
-	return offset < SIZE_MAX ? (size_t)offset : SIZE_MAX;
-}
-
 void dw_skip(struct dw_cursor *cursor, uint64_t size)
 {
 	if (size > cursor->end - cursor->at)
@@ -174,11 +168,16 @@ struct dw_cursor dw_take_record(struct dw_cursor *cursor, struct dw_format *form
 	return dw_take(cursor, length == UINT32_MAX ? dw_fixed(cursor, 8) : length);
 }
 
-uint8_t dw_byte(struct dw_cursor *cursor)
+HOT uint8_t next_byte(struct dw_cursor *cursor)
 {
-	if (!window_has(cursor, 1) && !turn_page(cursor))
+	if (!window_has(cursor, 1) && !dw_turn_page(cursor))
 		return 0;
 	return cursor->section->window[cursor->at++ - cursor->section->window_start];
+}
+
+uint8_t dw_byte(struct dw_cursor *cursor)
+{
+	return next_byte(cursor);
 }
 
 uint64_t dw_fixed(struct dw_cursor *cursor, size_t size)
@@ -204,7 +203,7 @@ static uint64_t read_leb(struct dw_cursor *cursor, bool is_signed)
 	uint64_t number = 0;
 
 	for (unsigned shift = 0; shift < MAX_BITS; shift += 7) {
-		uint8_t byte = dw_byte(cursor);
+		uint8_t byte = next_byte(cursor);
 		bool is_last = byte < 0x80;
 		int digit = (byte & 0x7f) - (is_signed && is_last && byte >= 0x40 ? 0x80 : 0);
 
@@ -219,8 +218,6 @@ static uint64_t read_leb(struct dw_cursor *cursor, bool is_signed)
 
 uint64_t dw_leb(struct dw_cursor *cursor)
 {
-	if (window_has(cursor, 1) && *window_bytes(cursor) < 0x80)
-		return cursor->section->window[cursor->at++ - cursor->section->window_start];
 	return read_leb(cursor, false);
 }
 
@@ -229,7 +226,7 @@ const char *dw_string(struct dw_cursor *cursor)
 	char *string = cursor->section->file->reader->string;
 
 	for (size_t i = 0; i < DW_MAX_STRING; i++) {
-		string[i] = (char)dw_byte(cursor);
+		string[i] = (char)next_byte(cursor);
 		if (!string[i])
 			return string;
 	}
@@ -310,86 +307,4 @@ uint64_t dw_table_item(struct dw_section *section, size_t base, uint64_t index, 
 
 	dw_skip(&cursor, index > UINT32_MAX ? UINT64_MAX : index * size);
 	return dw_fixed(&cursor, size);
-}
-
-/* Compilers turn this into SIMD where the CPU has it, and into plain words elsewhere. */
-typedef size_t words __attribute__((vector_size(2 * sizeof(size_t))));
-
-enum {
-	SEARCH_BLOCK = 16 * sizeof(words)
-};
-
-/* Whether two bytes follow each other in a block. Reads one byte past it. */
-static inline bool block_has_pair(const uint8_t *block, const uint8_t *pair)
-{
-	const size_t ones = SIZE_MAX / 0xff;
-	words found = {0};
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < SEARCH_BLOCK; i += sizeof(words)) {
-		words first, second;
-
-		memcpy(&first, block + i, sizeof(first));
-		memcpy(&second, block + i + 1, sizeof(second));
-		/* A byte of this is zero where the pair is, and only zero borrows its top bit. */
-		first = (first ^ ones * pair[0]) | (second ^ ones * pair[1]);
-		found |= (first - ones) & ~first;
-	}
-	return (found[0] | found[1]) & ones << 7;
-}
-
-/* Where the pair starts, or could start in the last byte; else `size`. */
-static size_t find_pair(const uint8_t *bytes, size_t size, const uint8_t *pair)
-{
-	size_t at = 0;
-
-	while (size - at > SEARCH_BLOCK && !block_has_pair(bytes + at, pair))
-		at += SEARCH_BLOCK;
-	/* The tail is tested as one block that overlaps the one before it. */
-	if (at && size - at <= SEARCH_BLOCK &&
-	    !block_has_pair(bytes + size - 1 - SEARCH_BLOCK, pair))
-		at = size - 1;
-	while (at < size && (bytes[at] != pair[0] || (at + 1 < size && bytes[at + 1] != pair[1])))
-		at++;
-	return at;
-}
-
-static bool starts_with(struct dw_cursor cursor, const uint8_t *bytes, size_t size)
-{
-	for (size_t i = 0; i < size; i++)
-		if (dw_byte(&cursor) != bytes[i])
-			return false;
-	return true;
-}
-
-bool dw_find(struct dw_cursor *cursor, const void *bytes, size_t size)
-{
-	const uint8_t *wanted = bytes;
-	struct dw_cursor scan = *cursor;
-	size_t key = 0;
-
-	/* Small bytes are the common ones, so look for the pair with the largest. */
-	for (size_t i = 1; i + 1 < size; i++)
-		if (wanted[i] * wanted[i + 1] > wanted[key] * wanted[key + 1])
-			key = i;
-	if (scan.end - scan.at < size)
-		return false;
-	scan.at += key;
-	scan.end -= size - key - 1;
-	while (dw_more(&scan) && turn_page(&scan)) {
-		size_t left = scan.section->window_start + scan.section->window_size - scan.at;
-
-		if (left > scan.end - scan.at)
-			left = scan.end - scan.at;
-
-		size_t passed = find_pair(window_bytes(&scan), left, wanted + key);
-
-		scan.at += passed;
-		if (passed == left)
-			continue;
-		cursor->at = scan.at++ - key;
-		if (starts_with(*cursor, wanted, size))
-			return true;
-	}
-	return false;
 }

@@ -22,8 +22,8 @@ void dwarf_find_overlapping(struct dwarf *dwarf, struct dw_unit *unit, const str
 
 	if (!dwarf_unit_root(dwarf, unit, &entry))
 		return;
-	while (next_function_entry(&entry))
-		if (entry.tag == DW_TAG_subprogram && overlaps(dwarf, &entry, ranges))
+	while (next_function_entry(&entry, false))
+		if (overlaps(dwarf, &entry, ranges))
 			*vector_add(found) = entry_id(&entry);
 }
 

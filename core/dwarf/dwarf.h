@@ -16,6 +16,10 @@ enum {
 /* An entry's id is its unit's number and its offset in the unit. These bits are left for users. */
 #define ID_SPARE_SHIFT 56
 
+#define RECORD_TAGS                                                          \
+	(DW_TAG_BIT(DW_TAG_structure_type) | DW_TAG_BIT(DW_TAG_class_type) | \
+	 DW_TAG_BIT(DW_TAG_union_type))
+
 struct debug_file {
 	struct dw_file contents; /* first, so that a section leads back here */
 	struct dwarf *dwarf;
@@ -170,10 +174,10 @@ bool unit_is_cplusplus(const struct dw_unit *unit);
 bool tag_is_record(unsigned tag);
 /* The next range that is not empty, and that the linker kept. */
 bool next_code_range(struct dwarf *dwarf, struct dw_list *list);
-/* Walks on from a root to each function that is defined, and to each inlined copy. */
-bool next_function_entry(struct dw_entry *entry);
-/* Walks on from a root to what is at the top level, or in namespaces, or perhaps in classes. */
-bool next_outer_entry(struct dw_entry *entry, bool enters_classes);
+/* Walks on from a root to each function, and perhaps to each inlined copy. */
+bool next_function_entry(struct dw_entry *entry, bool with_inlined);
+/* Walks on from a root to the entries outside functions that have one of the tags. */
+bool next_outer_entry(struct dw_entry *entry, uint64_t wanted);
 
 /* ---- names.c: equal strings are one pointer, which lives until exit ---- */
 
@@ -264,6 +268,12 @@ struct location dwarf_reduce(struct viewpoint *viewpoint, struct dw_unit *unit,
                              struct dw_cursor expression);
 /* The location of a constant that is given as its bytes. */
 struct location dwarf_constant_bytes(struct arena *arena, struct dw_cursor bytes);
+
+/* ---- locate.c ---- */
+
+/* The global symbol of a variable that is only declared. */
+bool dwarf_declared_symbol(struct dwarf *dwarf, const struct dw_entry *entry,
+                           struct symbol *symbol);
 
 /* ---- types.c ---- */
 

@@ -72,30 +72,25 @@ type_id entry_type(const struct dw_entry *entry)
 	return entry_id(&type);
 }
 
-static bool has_language(const struct dw_unit *unit, const char *languages)
+#define BIT(number) ((uint64_t)1 << (number))
+
+static bool has_language(const struct dw_unit *unit, uint64_t languages)
 {
-	return unit->language && unit->language <= UINT8_MAX && strchr(languages, unit->language);
+	return unit->language < 64 && languages >> unit->language & 1;
 }
 
 bool unit_is_c(const struct dw_unit *unit)
 {
-	static const char languages[] = {DW_LANG_C11, DW_LANG_C99, DW_LANG_C89,
-	                                 DW_LANG_C,   DW_LANG_C17, 0};
-
-	return has_language(unit, languages);
+	return has_language(unit, BIT(DW_LANG_C89) | BIT(DW_LANG_C) | BIT(DW_LANG_C99) |
+	                                  BIT(DW_LANG_C11) | BIT(DW_LANG_C17));
 }
 
 bool unit_is_cplusplus(const struct dw_unit *unit)
 {
-	static const char languages[] = {DW_LANG_C_plus_plus,
-	                                 DW_LANG_C_plus_plus_03,
-	                                 DW_LANG_C_plus_plus_11,
-	                                 DW_LANG_C_plus_plus_14,
-	                                 DW_LANG_C_plus_plus_17,
-	                                 DW_LANG_C_plus_plus_20,
-	                                 0};
-
-	return has_language(unit, languages);
+	return has_language(unit,
+	                    BIT(DW_LANG_C_plus_plus) | BIT(DW_LANG_C_plus_plus_03) |
+	                            BIT(DW_LANG_C_plus_plus_11) | BIT(DW_LANG_C_plus_plus_14) |
+	                            BIT(DW_LANG_C_plus_plus_17) | BIT(DW_LANG_C_plus_plus_20));
 }
 
 bool tag_is_record(unsigned tag)
@@ -111,26 +106,27 @@ bool next_code_range(struct dwarf *dwarf, struct dw_list *list)
 	return false;
 }
 
-bool next_function_entry(struct dw_entry *entry)
+/* In C++, types, lambdas and the methods of local classes are defined inside classes. */
+static uint64_t containers(const struct dw_unit *unit)
 {
-	const uint64_t wanted =
-	        DW_TAG_BIT(DW_TAG_subprogram) | DW_TAG_BIT(DW_TAG_inlined_subroutine);
-	uint64_t entered = wanted | DW_TAG_BIT(DW_TAG_lexical_block) |
-	                   DW_TAG_BIT(DW_TAG_try_block) | DW_TAG_BIT(DW_TAG_catch_block) |
-	                   DW_TAG_BIT(DW_TAG_namespace) | DW_TAG_BIT(DW_TAG_module);
+	uint64_t tags = DW_TAG_BIT(DW_TAG_namespace) | DW_TAG_BIT(DW_TAG_module);
 
-	if (entry->unit->language == DW_LANG_Mips_Assembler)
-		return false;
-	/* A lambda or a local class's method is defined inside its class. */
-	if (!unit_is_c(entry->unit))
-		entered |= DW_TAG_BIT(DW_TAG_structure_type) | DW_TAG_BIT(DW_TAG_class_type) |
-		           DW_TAG_BIT(DW_TAG_union_type);
-	return dw_next_of(entry, wanted, entered);
+	return unit_is_c(unit) ? 0 : tags | RECORD_TAGS;
 }
 
-bool next_outer_entry(struct dw_entry *entry, bool enters_classes)
+bool next_function_entry(struct dw_entry *entry, bool with_inlined)
 {
-	return dw_next(entry, entry->depth == 0 || entry->tag == DW_TAG_namespace ||
-	                              (enters_classes && tag_is_record(entry->tag) &&
-	                               !unit_is_c(entry->unit)));
+	const uint64_t functions = DW_TAG_BIT(DW_TAG_subprogram),
+	               copies = DW_TAG_BIT(DW_TAG_inlined_subroutine);
+	const uint64_t blocks = DW_TAG_BIT(DW_TAG_lexical_block) | DW_TAG_BIT(DW_TAG_try_block) |
+	                        DW_TAG_BIT(DW_TAG_catch_block);
+	uint64_t wanted = with_inlined ? functions | copies : functions;
+
+	return entry->unit->language != DW_LANG_Mips_Assembler &&
+	       dw_next_of(entry, wanted, wanted | blocks | containers(entry->unit));
+}
+
+bool next_outer_entry(struct dw_entry *entry, uint64_t wanted)
+{
+	return dw_next_of(entry, wanted, containers(entry->unit));
 }

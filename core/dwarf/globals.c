@@ -22,6 +22,7 @@ struct hunt {
 		VECTOR_OF(const struct dw_unit *);
 	} homes;
 	struct variables *found;
+	struct variables declared; /* in a list of the whole file, these follow the definitions */
 	/* For a plain name. */
 	struct variable best;
 	enum rank best_rank;
@@ -67,8 +68,10 @@ static void consider(struct hunt *hunt, const struct dw_entry *entry)
 	                            .handle = entry_id(entry)};
 
 	if (hunt->wants_all) {
-		if (rank == RANK_EXTERNAL || rank == RANK_STATIC)
+		if (rank >= RANK_EXTERNAL)
 			*vector_add(hunt->found) = variable;
+		else if (rank == RANK_DECLARED && CONFIG_PACK_WRITER && !hunt->own_unit)
+			*vector_add(&hunt->declared) = variable;
 	} else if (rank > hunt->best_rank) {
 		hunt->best = variable;
 		hunt->best_rank = rank;
@@ -91,14 +94,24 @@ static void search_unit(struct hunt *hunt, struct dw_unit *unit)
 
 	if (!dwarf_unit_root(hunt->dwarf, unit, &entry))
 		return;
-	while (next_outer_entry(&entry, false)) {
-		const char *name = entry.tag == DW_TAG_variable
-		                           ? name_filter_name(&hunt->filter, &entry)
-		                           : NULL;
+	while (next_outer_entry(&entry, DW_TAG_BIT(DW_TAG_variable))) {
+		const char *name = name_filter_name(&hunt->filter, &entry);
 
 		if (name && name_matches(hunt->pattern, name))
 			consider(hunt, &entry);
 	}
+}
+
+/* With a symbol, the definition could add nothing but the length of an array. */
+static bool declaration_is_enough(const struct hunt *hunt)
+{
+	struct dw_entry entry;
+	struct symbol symbol;
+	struct type type;
+
+	return type_resolve(&hunt->dwarf->source, hunt->best.type, &type) && type.size &&
+	       entry_of_id(hunt->dwarf, hunt->best.handle, &entry) &&
+	       dwarf_declared_symbol(hunt->dwarf, &entry, &symbol);
 }
 
 /* After link-time optimisation, even the function's own statics can be in any unit. */
@@ -120,6 +133,8 @@ bool dwarf_globals(struct source *source, struct function *function, const char 
 	if (function && function->id && entry_of_id(dwarf, function->id, &entry)) {
 		find_homes(&hunt, entry);
 		search_unit(&hunt, hunt.own_unit);
+		if (hunt.best_rank == RANK_DECLARED && declaration_is_enough(&hunt))
+			hunt.best_rank = RANK_EXTERNAL;
 	}
 	if (!is_settled(&hunt)) {
 		name_filter_start(&hunt.filter, dwarf, &(struct strings){&pattern, 1, 0});
@@ -129,6 +144,9 @@ bool dwarf_globals(struct source *source, struct function *function, const char 
 				search_unit(&hunt, unit);
 		name_filter_release(&hunt.filter);
 	}
+	for_each (variable, &hunt.declared)
+		*vector_add(found) = *variable;
+	vector_free(&hunt.declared);
 	vector_free(&hunt.homes);
 	if (hunt.is_ambiguous)
 		return fail(
@@ -152,7 +170,7 @@ type_id dwarf_declared(struct source *source, struct function *function, enum de
 	if (!function->id || !entry_of_id(dwarf, function->id, &entry) ||
 	    !dw_root(entry.unit, &entry))
 		return VOID_TYPE;
-	while (dw_next_of(&entry, DW_TAG_BIT(tags[kind]), 0)) {
+	while (next_outer_entry(&entry, DW_TAG_BIT(tags[kind]))) {
 		if (!same(dwarf_string(dwarf, &entry, DW_AT_name), name))
 			continue;
 		found = kind == DECLARED_STRUCT ? entry_id(&entry) : entry_type(&entry);

@@ -87,20 +87,21 @@ static struct location constant_location(struct arena *arena, const struct dw_va
 }
 
 /* Assembly or a linker script may define what C only declares, such as a kernel's jiffies. */
-static void add_by_symbol(struct function *function, const struct dw_entry *entry,
-                          struct spans *spans)
+bool dwarf_declared_symbol(struct dwarf *dwarf, const struct dw_entry *entry, struct symbol *symbol)
 {
-	struct dwarf *dwarf = dwarf_of(function->source);
 	const char *name = dwarf_string(dwarf, entry, DW_AT_linkage_name);
-	struct symbol symbol;
 
 	if (!name)
 		name = dwarf_string(dwarf, entry, DW_AT_name);
-	if (name && image_symbol(dwarf->source.image, name, &symbol) && symbol.is_global &&
-	    !symbol.is_function)
-		add_everywhere(spans, location_whole(&function->arena, true,
-		                                     expr_leaf(&function->arena, EXPR_ADDRESS,
-		                                               (int64_t)symbol.address)));
+	return name && dw_has(entry, DW_AT_declaration) &&
+	       image_symbol(dwarf->source.image, name, symbol) && symbol->is_global &&
+	       !symbol->is_function;
+}
+
+static struct location symbol_location(struct arena *arena, const struct symbol *symbol)
+{
+	return location_whole(arena, true,
+	                      expr_leaf(arena, EXPR_ADDRESS, (int64_t)symbol->address));
 }
 
 bool dwarf_locate(struct source *source, struct function *function, const struct variable *variable,
@@ -109,6 +110,7 @@ bool dwarf_locate(struct source *source, struct function *function, const struct
 	struct dwarf *dwarf = dwarf_of(source);
 	struct dw_entry entry, holder;
 	struct dw_value constant;
+	struct symbol symbol;
 	struct dw_list list;
 
 	if (!entry_of_id(dwarf, variable->handle, &entry))
@@ -130,8 +132,9 @@ bool dwarf_locate(struct source *source, struct function *function, const struct
 			break;
 		}
 		if (!entry_step_to_origin(&holder)) {
-			if (dw_has(&entry, DW_AT_declaration))
-				add_by_symbol(function, &entry, spans);
+			if (dw_has(&entry, DW_AT_external) &&
+			    dwarf_declared_symbol(dwarf, &entry, &symbol))
+				add_everywhere(spans, symbol_location(&function->arena, &symbol));
 			break;
 		}
 	}

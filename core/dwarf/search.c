@@ -78,7 +78,7 @@ static void search_names(struct pass *pass, struct dw_unit *unit)
 	    !dwarf_unit_root(pass->dwarf, unit, &entry))
 		return;
 	pass->functions.count = 0;
-	while (next_function_entry(&entry)) {
+	while (next_function_entry(&entry, true)) {
 		while (pass->functions.count && vector_last(&pass->functions)->depth >= entry.depth)
 			pass->functions.count--;
 		if (entry.tag == DW_TAG_inlined_subroutine) {
@@ -182,8 +182,7 @@ void dwarf_suggest(struct source *source, struct near *near)
 	for (struct dw_unit *unit = NULL; (unit = dwarf_next_unit(dwarf, unit));) {
 		if (!dwarf_unit_root(dwarf, unit, &entry))
 			continue;
-		while (dw_next_of(&entry, DW_TAG_BIT(DW_TAG_subprogram),
-		                  DW_TAG_BIT(DW_TAG_namespace)))
+		while (next_outer_entry(&entry, DW_TAG_BIT(DW_TAG_subprogram)))
 			if ((dw_has(&entry, DW_AT_inline) || !unit_is_c(entry.unit)) &&
 			    entry_string(&entry, DW_AT_name, &name) &&
 			    (name.section != main_section(dwarf, DW_STR) ||

@@ -254,7 +254,7 @@ static type_id find_definition(struct dwarf *dwarf, const char *name, unsigned t
 		if (!name_filter_passes_unit(&filter, unit) ||
 		    !dwarf_unit_root(dwarf, unit, &entry))
 			continue;
-		while (met < DEFINITIONS_COMPARED && next_outer_entry(&entry, true)) {
+		while (met < DEFINITIONS_COMPARED && next_outer_entry(&entry, RECORD_TAGS)) {
 			if (tag_family(entry.tag) != tag || dw_has(&entry, DW_AT_declaration) ||
 			    !same(name_filter_name(&filter, &entry), name))
 				continue;
