@@ -78,6 +78,7 @@ struct completion {
 /* All but the first group of fields are caches, each private to the file that it names. */
 struct dwarf {
 	struct source source;
+	struct arena arena; /* holds this struct too */
 	struct dw_reader *reader;
 	struct debug_file *main;
 	const char *symfs;
@@ -142,6 +143,9 @@ static inline struct dw_section *main_section(struct dwarf *dwarf, enum dw_secti
 	return &dwarf->main->contents.sections[kind];
 }
 
+/* Optional, and the end of all that the source gave. Its ELF files stay open. */
+void dwarf_source_close(struct source *source);
+
 /* ---- files.c ---- */
 
 bool dwarf_read_section(const struct dw_section *section, size_t offset, void *buffer, size_t size);
@@ -187,6 +191,7 @@ const char *dwarf_string(struct dwarf *dwarf, const struct dw_entry *entry, unsi
 /* With its namespaces and classes. NULL if it has no name. */
 const char *dwarf_qualified_name(struct dwarf *dwarf, const struct dw_entry *entry);
 bool dwarf_has_qualified_names(const struct dw_unit *unit);
+void dwarf_release_names(struct dwarf *dwarf);
 
 /* ---- filter.c: rules out, cheaply, units and names that cannot match some globs ---- */
 

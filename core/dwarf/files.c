@@ -61,18 +61,18 @@ bool dwarf_read_section(const struct dw_section *section, size_t offset, void *b
 
 	if (read_joined(file, section->kind, offset, buffer, size))
 		return true;
-	file->dwarf->read_failure = format("%s", failure());
+	file->dwarf->read_failure = dwarf_intern(file->dwarf, failure());
 	return false;
 }
 
 struct debug_file *dwarf_add_file(struct dwarf *dwarf, struct elf *elf, bool is_split)
 {
-	struct debug_file *file = allocate(sizeof(*file));
+	struct debug_file *file = arena_allocate(&dwarf->arena, sizeof(*file));
 	struct dw_file *contents = &file->contents;
 
 	file->dwarf = dwarf;
 	file->elf = elf;
-	file->path = format("%s", elf->path);
+	file->path = elf->path;
 	dw_file_init(contents, dwarf->reader);
 	contents->big_endian = elf->big_endian;
 	contents->address_size = elf->arch->word_size;

@@ -70,7 +70,7 @@ static void consider(struct hunt *hunt, const struct dw_entry *entry)
 	if (hunt->wants_all) {
 		if (rank >= RANK_EXTERNAL)
 			*vector_add(hunt->found) = variable;
-		else if (rank == RANK_DECLARED && CONFIG_PACK_WRITER && !hunt->own_unit)
+		else if (rank == RANK_DECLARED && CONFIG_PACK && !hunt->own_unit)
 			*vector_add(&hunt->declared) = variable;
 	} else if (rank > hunt->best_rank) {
 		hunt->best = variable;

@@ -35,8 +35,14 @@ struct name_cache {
 static struct name_cache *cache_of(struct dwarf *dwarf)
 {
 	if (!dwarf->names)
-		dwarf->names = allocate(sizeof(*dwarf->names));
+		dwarf->names = arena_allocate(&dwarf->arena, sizeof(*dwarf->names));
 	return dwarf->names;
+}
+
+void dwarf_release_names(struct dwarf *dwarf)
+{
+	free((void *)cache_of(dwarf)->table);
+	vector_free(&cache_of(dwarf)->containers);
 }
 
 static const char **find_slot(const struct name_cache *cache, const char *string)
@@ -73,7 +79,7 @@ const char *dwarf_intern(struct dwarf *dwarf, const char *string)
 	const char **slot = find_slot(cache, string);
 
 	if (!*slot) {
-		*slot = copy_string(string, strlen(string));
+		*slot = arena_copy(&dwarf->arena, string, strlen(string) + 1);
 		cache->count++;
 	}
 	return *slot;

@@ -17,11 +17,13 @@ static const struct source_ops operations = {
 
 struct source *dwarf_source_open(struct image *image, struct elf *debug_file, const char *symfs)
 {
-	struct dwarf *dwarf = allocate(sizeof(*dwarf));
+	struct arena arena = {0};
+	struct dwarf *dwarf = arena_allocate(&arena, sizeof(*dwarf));
 	struct elf *supplement;
 
 	dwarf->source =
 	        (struct source){.ops = &operations, .image = image, .path = debug_file->path};
+	dwarf->arena = arena;
 	dwarf->symfs = symfs;
 
 	dwarf->reader = dw_reader_new(dwarf_read_section);
@@ -36,4 +38,26 @@ struct source *dwarf_source_open(struct image *image, struct elf *debug_file, co
 		dwarf->main->contents.supplement =
 		        &dwarf_add_file(dwarf, supplement, false)->contents;
 	return &dwarf->source;
+}
+
+void dwarf_source_close(struct source *source)
+{
+	struct dwarf *dwarf = dwarf_of(source);
+	struct arena arena = dwarf->arena;
+
+	for_each (answer, &dwarf->answers)
+		vector_free(&answer->found);
+	for (size_t i = 0; i < PATH_TABLES; i++) {
+		vector_free(&dwarf->path_tables[i].directories);
+		vector_free(&dwarf->path_tables[i].files);
+	}
+	vector_free(&dwarf->answers);
+	vector_free(&dwarf->unit_ranges);
+	vector_free(&dwarf->row_runs);
+	vector_free(&dwarf->frame_runs);
+	vector_free(&dwarf->frame_rules);
+	vector_free(&dwarf->completions);
+	dwarf_release_names(dwarf);
+	dw_reader_free(dwarf->reader);
+	arena_release(&arena);
 }

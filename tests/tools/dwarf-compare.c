@@ -50,7 +50,8 @@ static void attach(struct input *target, Dwarf *dwarf, struct dw_reader *reader)
 		const char *name = elf_strptr(elf, names, gelf_getshdr(section, &header)->sh_name);
 
 		for (enum dw_section_kind kind = 0; kind < DW_SECTION_KINDS; kind++) {
-			if (header.sh_type == SHT_NOBITS || strcmp(name, dw_section_name(kind)) != 0)
+			if (header.sh_type == SHT_NOBITS ||
+			    strcmp(name, dw_section_name(kind)) != 0)
 				continue;
 			target->data[kind] = elf_getdata(section, NULL);
 			target->file.sections[kind].size = target->data[kind]->d_size;
@@ -80,13 +81,15 @@ static void compare_operation(Dwarf_Op *theirs, const struct dw_operation *ours)
 		if (atom < DW_OP_lo_user)
 			CHECK_EQ(ours->code, atom);
 		CHECK_EQ(ours->first, theirs->number);
-		if (!ours->block.section || ours->code == DW_OP_bregx || ours->code == DW_OP_bit_piece ||
-		    ours->code == DW_OP_regval_type || ours->code == DW_OP_deref_type)
+		if (!ours->block.section || ours->code == DW_OP_bregx ||
+		    ours->code == DW_OP_bit_piece || ours->code == DW_OP_regval_type ||
+		    ours->code == DW_OP_deref_type)
 			CHECK_EQ(ours->second, theirs->number2);
 	}
 }
 
-static void compare_expression(struct dw_unit *unit, struct dw_cursor ours, Dwarf_Op *theirs, size_t count)
+static void compare_expression(struct dw_unit *unit, struct dw_cursor ours, Dwarf_Op *theirs,
+                               size_t count)
 {
 	struct dw_operation operation;
 	size_t start = ours.at;
@@ -109,7 +112,8 @@ static void compare_locations(const struct dw_entry *entry, Dwarf_Attribute *att
 	size_t count;
 
 	CHECK(dw_locations(entry, dwarf_whatattr(attribute), &list));
-	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, &operations, &count)) > 0) {
+	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, &operations,
+	                                  &count)) > 0) {
 		if (!CHECK(dw_list_next(&list)))
 			return;
 		CHECK_EQ(list.start, start);
@@ -138,7 +142,8 @@ static void compare_ranges(const struct dw_entry *entry, Dwarf_Die *die)
 	CHECK(!has_ranges || !dw_list_next(&list));
 }
 
-/* libdw turns the offsets of lists into others as it reads them, so lists are compared by content. */
+/* libdw turns the offsets of lists into others as it reads them, so lists are compared by content.
+ */
 static int compare_attribute(Dwarf_Attribute *attribute, void *context)
 {
 	const struct dw_entry *entry = context;
@@ -175,7 +180,8 @@ static int compare_attribute(Dwarf_Attribute *attribute, void *context)
 	} else if (value.class == DW_UNSIGNED) {
 		CHECK(dwarf_formudata(attribute, &number) == 0 && value.number == number);
 	} else {
-		CHECK(name == DW_AT_sibling || form == DW_FORM_sec_offset || form == DW_FORM_rnglistx);
+		CHECK(name == DW_AT_sibling || form == DW_FORM_sec_offset ||
+		      form == DW_FORM_rnglistx);
 	}
 	return DWARF_CB_OK;
 }
@@ -187,7 +193,8 @@ static void compare_tree(const struct dw_entry *entry, Dwarf_Die *die, struct dw
 	Dwarf_Die their_child;
 
 	compared.entries++;
-	if (!CHECK_EQ(entry->offset, dwarf_dieoffset(die)) || !CHECK_EQ(flat->offset, entry->offset))
+	if (!CHECK_EQ(entry->offset, dwarf_dieoffset(die)) ||
+	    !CHECK_EQ(flat->offset, entry->offset))
 		return;
 	CHECK_EQ(entry->tag, dwarf_tag(die));
 	dwarf_getattrs(die, compare_attribute, (void *)entry, 0);
@@ -228,7 +235,8 @@ static void compare_row(const struct dw_row *ours, Dwarf_Line *theirs, bool is_l
 	CHECK(dwarf_linebeginstatement(theirs, &flag) == 0 && ours->is_statement == flag);
 	CHECK(dwarf_lineprologueend(theirs, &flag) == 0 && ours->ends_prologue == flag);
 	/* libdw marks the row that it sorts last as an end, whatever it is. */
-	CHECK(dwarf_lineendsequence(theirs, &flag) == 0 && (is_last || ours->ends_sequence == flag));
+	CHECK(dwarf_lineendsequence(theirs, &flag) == 0 &&
+	      (is_last || ours->ends_sequence == flag));
 	compared.rows++;
 }
 
@@ -251,8 +259,9 @@ static void compare_paths(const struct dw_line_table *table, Dwarf_Die *root)
 		} else if (CHECK(path.index < file_count && path.directory < directory_count)) {
 			bool is_whole = *name == '/' || !directories[path.directory];
 
-			snprintf(whole, sizeof(whole), "%s%s%s", is_whole ? "" : directories[path.directory],
-			         is_whole ? "" : "/", name);
+			snprintf(whole, sizeof(whole), "%s%s%s",
+			         is_whole ? "" : directories[path.directory], is_whole ? "" : "/",
+			         name);
 			CHECK_STR(whole, dwarf_filesrc(files, path.index, NULL, NULL));
 		}
 	}
@@ -343,7 +352,8 @@ static void compare_frames(enum dw_section_kind kind, Dwarf_CFI *theirs)
 		/* Discarded functions all start at 0, so that they overlap. */
 		if (random_below(one_in) || !frames.start)
 			continue;
-		for (struct dw_frame_row row = {0}; dw_next_frame_row(&frames, &row); covered = row.end) {
+		for (struct dw_frame_row row = {0}; dw_next_frame_row(&frames, &row);
+		     covered = row.end) {
 			CHECK_EQ(row.start, covered);
 			compare_cfa(theirs, &row.cfa, row.start);
 			compare_cfa(theirs, &row.cfa, row.end - 1);
@@ -379,7 +389,7 @@ int main(int count, char **arguments)
 	RUN(entries_and_rows_agree);
 	RUN(frames_agree);
 	printf("entries=%zu attributes=%zu ranges=%zu locations=%zu rows=%zu frame_rows=%zu\n",
-	       compared.entries, compared.attributes, compared.ranges, compared.locations, compared.rows,
-	       compared.frame_rows);
+	       compared.entries, compared.attributes, compared.ranges, compared.locations,
+	       compared.rows, compared.frame_rows);
 	return check_status();
 }

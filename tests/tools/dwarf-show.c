@@ -66,8 +66,9 @@ static void print_variable(struct function *function, const struct variable *var
 		if (span->end.address == UINT64_MAX)
 			printf("always");
 		else
-			printf("%+" PRId64 ".%u %+" PRId64 ".%u", (int64_t)(span->start.address - base),
-			       span->start.view, (int64_t)(span->end.address - base), span->end.view);
+			printf("%+" PRId64 ".%u %+" PRId64 ".%u",
+			       (int64_t)(span->start.address - base), span->start.view,
+			       (int64_t)(span->end.address - base), span->end.view);
 		printf(" %s%s\n", text.items, span->is_blanket ? " blanket" : "");
 	}
 	vector_free(&spans);
@@ -87,12 +88,14 @@ static void print_function(struct function *function)
 	printf("symbol %s%s%s%s%s%s\n", function->symbol.name ? function->symbol.name : "?",
 	       function->is_optimized ? " optimized" : "", function->has_views ? " views" : "",
 	       function->marks_statements ? " statements" : "",
-	       function->is_conventional ? " conventional" : "", function->is_variadic ? " variadic" : "");
+	       function->is_conventional ? " conventional" : "",
+	       function->is_variadic ? " variadic" : "");
 	for_each (scope, &function->scopes) {
 		printf("%s", kinds[scope->kind]);
 		if (scope->kind != SCOPE_BLOCK)
 			printf(" %s entry=%+" PRId64 ".%u", scope->name,
-			       (int64_t)(scope->entry.address - function->symbol.address), scope->entry.view);
+			       (int64_t)(scope->entry.address - function->symbol.address),
+			       scope->entry.view);
 		print_line(function, "declared=", scope->declared);
 		print_line(function, "called=", scope->called);
 		printf(" ranges=%zu\n", scope->ranges.count);
@@ -115,7 +118,8 @@ static void print_type(type_id id)
 	struct members members = {0};
 	struct type type, inner;
 
-	for (must(type_resolve(source, id, &type)); type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE;)
+	for (must(type_resolve(source, id, &type));
+	     type.kind == TYPE_POINTER || type.kind == TYPE_REFERENCE;)
 		must(type_resolve(source, type.target, &type));
 	must(type_members(source, &type, &members));
 	printf("size=%" PRIu64 "%s\n", type.size, type.is_signed ? " signed" : "");
@@ -125,8 +129,8 @@ static void print_type(type_id id)
 		if (type.kind == TYPE_ENUM)
 			printf("=%" PRId64, member->value);
 		else
-			printf(" bit=%" PRIu64 " bits=%u size=%" PRIu64, member->bit_offset, member->bit_size,
-			       inner.size);
+			printf(" bit=%" PRIu64 " bits=%u size=%" PRIu64, member->bit_offset,
+			       member->bit_size, inner.size);
 		for (; inner.kind == TYPE_ARRAY; must(type_resolve(source, inner.target, &inner)))
 			printf(" [%" PRIu64 "]", inner.length);
 		printf("%s\n", inner.is_signed ? " signed" : "");
@@ -181,15 +185,16 @@ static void load_all(void)
 	printf("%zu functions\n", ids.count);
 	for (size_t loss = 0; loss < COUNT_OF(losses); loss++)
 		if (losses[loss])
-			printf("%zu %s\n", losses[loss], loss ? loss_text((enum loss)loss) : "found");
+			printf("%zu %s\n", losses[loss],
+			       loss ? loss_text((enum loss)loss) : "found");
 	vector_free(&ids);
 }
 
 struct holding {
-		const char *name;
-		uint64_t function, entry;
-		struct source_line line; /* one of its rows' */
-	};
+	const char *name;
+	uint64_t function, entry;
+	struct source_line line; /* one of its rows' */
+};
 
 /* The plain walk: every function is loaded, and says which names it holds. */
 static struct {
@@ -206,10 +211,13 @@ static void walk_everything(void)
 		function = (struct function){.source = source, .id = *id};
 		must(source->ops->load(source, *id, &function));
 		for_each (scope, &function.scopes) {
-			struct holding holding = {scope->name, *id, .entry = function.scopes.items->entry.address};
+			struct holding holding = {scope->name, *id,
+			                          .entry = function.scopes.items->entry.address};
 
 			if (function.rows.count)
-				holding.line = function.rows.items[random_below(function.rows.count)].source;
+				holding.line =
+				        function.rows.items[random_below(function.rows.count)]
+				                .source;
 			if (scope->kind != SCOPE_BLOCK)
 				*vector_add(&holdings) = holding;
 		}
@@ -239,7 +247,8 @@ static void check_name(const char *pattern)
 		last = holding->function;
 		count++;
 		if (!CHECK(has_id(&ids, last)))
-			printf("# %s loses the function at %#" PRIx64 "\n", pattern, holding->entry);
+			printf("# %s loses the function at %#" PRIx64 "\n", pattern,
+			       holding->entry);
 	}
 	CHECK_EQ(ids.count, count);
 	vector_free(&ids);
@@ -296,7 +305,8 @@ static void lines_and_addresses_find_their_function(void)
 
 		/* Copies that the linker folded into one share an address. */
 		must(source->ops->search_address(source, holding->entry, &ids));
-		if (CHECK_EQ(ids.count, 1) && CHECK(function_load(source, ids.items[0], &function))) {
+		if (CHECK_EQ(ids.count, 1) &&
+		    CHECK(function_load(source, ids.items[0], &function))) {
 			CHECK_EQ(function.scopes.items->entry.address, holding->entry);
 			function_release(&function);
 		}
@@ -332,13 +342,15 @@ static void run_command(const char *command, char **words, int count)
 			print_symbols(words[i], search((struct query){.name = words[i]}));
 	} else if (same(command, "at")) {
 		for (int i = 0; i < count; i++, ids = (struct function_ids){0}) {
-			must(source->ops->search_address(source, strtoull(words[i], NULL, 16), &ids));
+			must(source->ops->search_address(source, strtoull(words[i], NULL, 16),
+			                                 &ids));
 			print_symbols(words[i], ids);
 		}
 	} else if (same(command, "line") && count == 3) {
-		print_symbols(words[0], search((struct query){NULL, words[0],
-		                                              (uint32_t)strtoul(words[1], NULL, 10),
-		                                              (uint32_t)strtoul(words[2], NULL, 10)}));
+		print_symbols(
+		        words[0],
+		        search((struct query){NULL, words[0], (uint32_t)strtoul(words[1], NULL, 10),
+		                              (uint32_t)strtoul(words[2], NULL, 10)}));
 	} else if (same(command, "suggest")) {
 		struct near near = {.wanted = words[0]};
 
@@ -362,7 +374,8 @@ int main(int count, char **arguments)
 
 	struct elf *elf = elf_open(arguments[1]);
 	struct image *image =
-	        elf ? elf_image_open(elf, elf, elf_section(elf, "__ksymtab") ? IMAGE_KERNEL : IMAGE_PROGRAM)
+	        elf ? elf_image_open(elf, elf,
+	                             elf_section(elf, "__ksymtab") ? IMAGE_KERNEL : IMAGE_PROGRAM)
 	            : NULL;
 
 	source = image ? dwarf_source_open(image, elf, NULL) : NULL;
