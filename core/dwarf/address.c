@@ -123,3 +123,24 @@ bool dwarf_search_address(struct source *source, uint64_t address, struct functi
 	}
 	return dwarf_is_sound(dwarf);
 }
+
+bool dwarf_line_at(struct source *source, uint64_t address, struct source_line *line,
+                   const char **directory)
+{
+	struct dwarf *dwarf = dwarf_of(source);
+
+	if (!dwarf->unit_ranges.count)
+		read_aranges(dwarf);
+	for_each (known, &dwarf->unit_ranges) {
+		struct dw_unit *unit =
+		        range_holds(known->range, address)
+		                ? dw_unit_at(main_section(dwarf, DW_INFO), known->unit_offset)
+		                : NULL;
+
+		if (unit && dwarf_find_line(dwarf, unit, address, line)) {
+			*directory = dwarf_directory(dwarf, unit);
+			return true;
+		}
+	}
+	return false;
+}

@@ -225,7 +225,9 @@ const char *name_filter_name(const struct name_filter *filter, const struct dw_e
 const char *dwarf_file_path(struct dwarf *dwarf, struct dw_unit *unit, uint64_t index);
 const char *dwarf_directory(struct dwarf *dwarf, struct dw_unit *unit);
 void dwarf_load_rows(struct dwarf *dwarf, struct dw_unit *unit, struct function *function);
-/* Appends the first byte of each row of the unit that answers a query by file. */
+bool dwarf_find_line(struct dwarf *dwarf, struct dw_unit *unit, uint64_t address,
+                     struct source_line *line);
+/* Appends the addresses at which rows of the unit answer a query by file. */
 void dwarf_find_rows(struct dwarf *dwarf, struct dw_unit *unit, const struct query *query,
                      struct ranges *found);
 
@@ -293,6 +295,8 @@ bool dwarf_is_plain_type(struct dwarf *dwarf, type_id id);
 bool dwarf_expect(struct source *source, const struct query *queries, size_t count);
 bool dwarf_search(struct source *source, const struct query *query, struct function_ids *found);
 bool dwarf_search_address(struct source *source, uint64_t address, struct function_ids *found);
+bool dwarf_line_at(struct source *source, uint64_t address, struct source_line *line,
+                   const char **directory);
 bool dwarf_load(struct source *source, uint64_t id, struct function *function);
 void dwarf_suggest(struct source *source, struct near *near);
 bool dwarf_locate(struct source *source, struct function *function, const struct variable *variable,

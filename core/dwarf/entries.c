@@ -14,8 +14,9 @@ uint64_t entry_id(const struct dw_entry *entry)
 bool entry_of_id(struct dwarf *dwarf, uint64_t id, struct dw_entry *entry)
 {
 	uint32_t number = (uint32_t)(id >> 32) & ((1U << (ID_SPARE_SHIFT - 32)) - 1);
+	struct dw_unit *unit = dw_unit_numbered(dwarf->reader, number);
 
-	return dw_entry_at(dw_unit_numbered(dwarf->reader, number), (uint32_t)id, entry);
+	return unit && dw_entry_at(unit, (uint32_t)id, entry);
 }
 
 bool entry_step_to_origin(struct dw_entry *entry)

@@ -182,6 +182,23 @@ void dwarf_load_rows(struct dwarf *dwarf, struct dw_unit *unit, struct function 
 				load_run(dwarf, run, *range, function);
 }
 
+bool dwarf_find_line(struct dwarf *dwarf, struct dw_unit *unit, uint64_t address,
+                     struct source_line *line)
+{
+	struct dw_row row = {0}, before = {.ends_sequence = true};
+	struct dw_line_table table;
+
+	for (bool has_table = dw_line_table(unit, &table); has_table && dw_next_row(&table, &row);
+	     before = row) {
+		if (!before.ends_sequence && before.address <= address && address < row.address) {
+			*line = (struct source_line){dwarf_file_path(dwarf, unit, before.file),
+			                             before.line};
+			return line->file;
+		}
+	}
+	return false;
+}
+
 /* Most files are ruled out by their last component, before their paths are put together. */
 static bool lists_file(struct dwarf *dwarf, struct dw_unit *unit, const char *pattern)
 {

@@ -3,7 +3,7 @@
 
 enum {
 	MAX_DIMENSIONS = 1 << (64 - ID_SPARE_SHIFT),
-	DEFINITIONS_COMPARED = 16, /* a kernel repeats a common struct in thousands of units */
+
 	MAX_PLAIN_STEPS = 4096,
 };
 
@@ -212,91 +212,6 @@ bool dwarf_members(struct source *source, const struct type *type, struct member
 			*vector_add(members) = member;
 	}
 	return dwarf_is_sound(dwarf);
-}
-
-/* A number that differs between two layouts. Names are interned, so their addresses stand in. */
-static uint64_t layout_digest(struct source *source, type_id id)
-{
-	const uint64_t prime = 1099511628211;
-	struct members members = {0};
-	struct type type = {0};
-	uint64_t digest = 0;
-
-	if (dwarf_type(source, id, &type) && dwarf_members(source, &type, &members))
-		digest = type.size;
-	for_each (member, &members) {
-		digest = (digest * prime + (uintptr_t)member->name) * prime + member->bit_offset;
-		digest = (digest * prime + member->bit_size) * prime + (uint64_t)member->value;
-		if (type_resolve(source, member->type, &type) && !type_is_record(&type))
-			digest = (digest * prime + type.size) * prime + type.kind + type.is_signed;
-	}
-	vector_free(&members);
-	return digest;
-}
-
-/* C++ lets one type be declared a class and defined a struct. */
-static unsigned tag_family(unsigned tag)
-{
-	return tag == DW_TAG_class_type ? DW_TAG_structure_type : tag;
-}
-
-static type_id find_definition(struct dwarf *dwarf, const char *name, unsigned tag)
-{
-	struct name_filter filter;
-	struct dw_entry entry;
-	type_id definition = VOID_TYPE;
-	uint64_t digest = 0;
-	unsigned met = 0;
-
-	name_filter_start(&filter, dwarf, &(struct strings){&name, 1, 0});
-	for (struct dw_unit *unit = NULL;
-	     met < DEFINITIONS_COMPARED && (unit = dwarf_next_unit(dwarf, unit));) {
-		if (!name_filter_passes_unit(&filter, unit) ||
-		    !dwarf_unit_root(dwarf, unit, &entry))
-			continue;
-		while (met < DEFINITIONS_COMPARED && next_outer_entry(&entry, RECORD_TAGS)) {
-			if (tag_family(entry.tag) != tag || dw_has(&entry, DW_AT_declaration) ||
-			    !same(name_filter_name(&filter, &entry), name))
-				continue;
-
-			uint64_t layout = layout_digest(&dwarf->source, entry_id(&entry));
-
-			if (!met++) {
-				definition = entry_id(&entry);
-				digest = layout;
-			} else if (layout != digest) {
-				definition = VOID_TYPE;
-				met = DEFINITIONS_COMPARED;
-			}
-		}
-	}
-	name_filter_release(&filter);
-	return definition;
-}
-
-bool dwarf_complete(struct source *source, struct type *type)
-{
-	struct dwarf *dwarf = dwarf_of(source);
-	const struct completion *known = NULL;
-	struct dw_entry entry;
-
-	if (!type->name || !type_entry(dwarf, type->id, &entry))
-		return dwarf_is_sound(dwarf);
-
-	struct completion wanted = {dwarf_qualified_name(dwarf, &entry),
-	                            .tag = tag_family(entry.tag)};
-
-	for_each (completion, &dwarf->completions)
-		if (completion->name == wanted.name && completion->tag == wanted.tag)
-			known = completion;
-	if (!known && wanted.name) {
-		wanted.definition = find_definition(dwarf, wanted.name, wanted.tag);
-		*vector_add(&dwarf->completions) = wanted;
-	}
-	if (!known)
-		known = &wanted;
-	return known->definition ? dwarf_type(source, known->definition, type)
-	                         : dwarf_is_sound(dwarf);
 }
 
 /*

@@ -11,6 +11,8 @@
  *   suggest NAME
  *   load-all                loads and locates everything, and counts the pieces by their losses
  *   check-search COUNT      checks searches for a seeded sample of names against a full walk
+ *
+ * FILE.debug, if it exists, holds the debug information.
  */
 #include <stdio.h>
 
@@ -373,12 +375,15 @@ int main(int count, char **arguments)
 	     fail("usage: dwarf-show FILE COMMAND ..."));
 
 	struct elf *elf = elf_open(arguments[1]);
-	struct image *image =
-	        elf ? elf_image_open(elf, elf,
-	                             elf_section(elf, "__ksymtab") ? IMAGE_KERNEL : IMAGE_PROGRAM)
-	            : NULL;
+	const char *debug_path = format("%s.debug", arguments[1]);
+	struct elf *debug = is_regular_file(debug_path) ? elf_open(debug_path) : elf;
 
-	source = image ? dwarf_source_open(image, elf, NULL) : NULL;
+	must(elf && debug);
+
+	struct image *image = elf_image_open(
+	        elf, debug, elf_section(elf, "__ksymtab") ? IMAGE_KERNEL : IMAGE_PROGRAM);
+
+	source = image ? dwarf_source_open(image, debug, NULL) : NULL;
 	must(source != NULL);
 	if (same(arguments[2], "check-search"))
 		return check_search(arguments[3]);
