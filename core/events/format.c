@@ -184,7 +184,7 @@ static bool slice(struct bytes whole, size_t offset, size_t size, struct bytes *
 static bool locate(const struct event_format *event, const uint8_t *location, size_t base,
                    struct bytes payload, struct bytes *data)
 {
-	uint32_t word = (uint32_t)load_integer(location, 4, event->layout.big_endian);
+	uint32_t word = load_32(location, event->layout.big_endian);
 
 	return slice(payload, base + (word & 0xffff), word >> 16, data);
 }
@@ -243,7 +243,10 @@ bool field_bytes(const struct event_format *event, const struct event_field *fie
 uint64_t field_element(const struct event_format *event, const struct event_field *field,
                        const uint8_t *element)
 {
-	uint64_t bits = load_integer(element, field->element_size, event->layout.big_endian);
+	bool big_endian = event->layout.big_endian;
+	uint64_t bits = field->element_size == 4
+	                        ? load_32(element, big_endian)
+	                        : load_integer(element, field->element_size, big_endian);
 
 	return field->is_signed ? (uint64_t)sign_extend(bits, field->element_size * 8U) : bits;
 }

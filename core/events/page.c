@@ -56,12 +56,11 @@ bool page_next(struct page *page, const struct layout *layout, struct record *re
 
 	while (page->position + 8 <= page->end) {
 		const uint8_t *entry = page->bytes + page->position;
-		uint32_t head = (uint32_t)load_integer(entry, 4, big_endian);
+		uint32_t head = load_32(entry, big_endian);
 		uint32_t type = big_endian ? head >> DELTA_BITS : head & ((1U << TYPE_BITS) - 1);
 		uint32_t delta = big_endian ? head & ((1U << DELTA_BITS) - 1) : head >> TYPE_BITS;
 		bool is_short = type != TYPE_LONG && type <= TYPE_MAX_SHORT;
-		uint32_t word =
-		        is_short ? type * 4 : (uint32_t)load_integer(entry + 4, 4, big_endian);
+		uint32_t word = is_short ? type * 4 : load_32(entry + 4, big_endian);
 
 		if (type > TYPE_PADDING) {
 			uint64_t time = ((uint64_t)word << DELTA_BITS) + delta;
@@ -86,8 +85,7 @@ bool page_next(struct page *page, const struct layout *layout, struct record *re
 		record->time = page->time;
 		record->payload = (struct bytes){payload, word - skipped};
 		record->id = (uint16_t)load_integer(payload, 2, big_endian);
-		record->process = record->thread =
-		        (uint32_t)load_integer(payload + PAYLOAD_THREAD, 4, big_endian);
+		record->process = record->thread = load_32(payload + PAYLOAD_THREAD, big_endian);
 		return true;
 	}
 	return false;

@@ -57,6 +57,16 @@ struct record {
 	const struct stack *stacks; /* one for each space, or NULL */
 };
 
+/* load_integer(), but quick for the commonest case. */
+static inline uint32_t load_32(const uint8_t *bytes, bool big_endian)
+{
+	uint32_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return big_endian == HOST_IS_BIG_ENDIAN ? word
+	                                        : (uint32_t)load_integer(bytes, 4, big_endian);
+}
+
 /* Every payload starts with the event's id, two bytes of flags and the thread. */
 enum {
 	PAYLOAD_THREAD = 4,

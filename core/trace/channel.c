@@ -1,8 +1,9 @@
 #include "core/trace/channel.h"
 
 #include "core/trace/doubt.h"
+#include "core/trace/spell.h"
 
-static const struct column context_columns[CONTEXT_COUNT] = {
+static struct column context_columns[CONTEXT_COUNT] = {
         {.name = "comm", .style = STYLE_TEXT},
         {.name = "pid", .style = STYLE_SIGNED, .bits = 32},
         {.name = "cpu", .style = STYLE_SIGNED, .bits = 32},
@@ -72,8 +73,20 @@ static bool column_of_value(const struct channel *channel, const struct value *v
 	return true;
 }
 
+/* There may be thousands of labels, so each takes only the room that it needs. */
+static struct text label_of(const char *before, const char *name, const char *after)
+{
+	static struct text text;
+
+	text.count = 0;
+	text_add(&text, "%s%s%s", before, name, after);
+	return (struct text){memcpy(allocate(text.count + PIECE_PADDING), text.items, text.count),
+	                     text.count, 0};
+}
+
 static void add_column(struct channel *channel, struct column column)
 {
+	column.label = label_of(" ", column.name, "=");
 	if (CONFIG_VALUES && same(column.name, FRAME_VALUE))
 		channel->frame = column;
 	else
@@ -84,6 +97,10 @@ bool channel_prepare(struct channel *channel)
 {
 	struct column column;
 
+	channel->label = label_of(": ", channel->name, ":");
+	for (size_t i = 0; CONFIG_VALUES && i < CONTEXT_COUNT; i++)
+		if (!context_columns[i].label.count)
+			context_columns[i].label = label_of(" ", context_columns[i].name, "=");
 	if (CONFIG_VALUES && channel->probe) {
 		doubt_prepare(channel);
 		for_each (value, &channel->probe->values) {
@@ -157,7 +174,7 @@ struct datum column_decode(const struct channel *channel, const struct column *c
 		    doubt_is_marker(channel, column->field, payload))
 			datum.presence = OPTIMIZED_OUT;
 	}
-	if (column->style != STYLE_TEXT)
+	if (column->style != STYLE_TEXT && column->bits < 64)
 		datum.bits = column_is_signed(column)
 		                     ? (uint64_t)sign_extend(datum.bits, column->bits)
 		                     : zero_extend(datum.bits, column->bits);

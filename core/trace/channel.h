@@ -28,6 +28,7 @@ struct column {
 	const char *enumerators; /* "A=0,B=-1)" */
 	const struct event_field *field;
 	const struct expr *recipe;
+	struct text label; /* " NAME=", as a piece */
 };
 
 enum presence {
@@ -53,6 +54,7 @@ struct channel {
 	struct event_format format;
 	const char *name;          /* as shown */
 	const struct event *probe; /* NULL unless it is a kprobe or a uprobe */
+	struct text label;         /* ": NAME:", as a piece */
 	bool is_shown;             /* otherwise it only serves the others */
 	struct {
 		VECTOR_OF(struct column);

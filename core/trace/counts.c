@@ -8,12 +8,10 @@ enum {
 
 void counts_add(struct counts *counts, const struct text *key)
 {
-	uint32_t hash = 0x811c9dc5; /* FNV-1a */
+	uint32_t hash = hash_bytes(key->items, key->count);
 
 	if (!counts->slots)
 		counts->slots = arena_allocate(&counts->arena, SLOTS * sizeof(*counts->slots));
-	for_each (character, key)
-		hash = (hash ^ (uint8_t)*character) * 0x01000193;
 	for (hash %= SLOTS; counts->slots[hash]; hash = (hash + 1) % SLOTS) {
 		struct counted *known = &counts->keys.items[counts->slots[hash] - 1];
 

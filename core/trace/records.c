@@ -127,33 +127,33 @@ static void show_switch(struct text *text, const struct hit *hit, const char *ar
 	show_task(text, hit, "next");
 }
 
-/* Whether this is the exit of the function that the previous record entered. */
+/* The function that the previous record entered; otherwise its address is 0. */
+static struct graph_call {
+	uint64_t address, depth;
+	uint32_t thread, cpu;
+} open_function;
+
 static bool closes_previous(const struct hit *hit, bool is_entry, bool is_exit)
 {
-	static struct {
-		uint64_t function, depth;
-		uint32_t thread, cpu;
-	} previous, current;
+	struct graph_call call = {number(hit, "func"), number(hit, "depth"), hit->record->thread,
+	                          hit->record->cpu};
+	bool closes = is_exit && !hit->record->ends_gap && open_function.address == call.address &&
+	              open_function.depth == call.depth && open_function.thread == call.thread &&
+	              open_function.cpu == call.cpu;
 
-	previous = current;
-	current.function = is_entry || is_exit ? number(hit, "func") : 0;
-	current.depth = current.function ? number(hit, "depth") : 0;
-	current.thread = hit->record->thread;
-	current.cpu = hit->record->cpu;
-	bool closes = is_exit && !hit->record->ends_gap && previous.function == current.function &&
-	              previous.depth == current.depth && previous.thread == current.thread &&
-	              previous.cpu == current.cpu;
-
-	if (!is_entry)
-		current.function = 0;
+	open_function = is_entry ? call : (struct graph_call){0};
 	return closes;
 }
 
 const char *record_meaning(const struct hit *hit, struct output *output)
 {
 	static struct text text;
-	const char *name =
-	        same(hit->channel->format.group, "ftrace") ? hit->channel->format.name : "";
+	const char *name = hit->channel->format.name;
+
+	if (!same(hit->channel->format.group, "ftrace")) {
+		open_function.address = 0;
+		return NULL;
+	}
 	bool is_entry = same(name, "funcgraph_entry"), is_exit = same(name, "funcgraph_exit");
 	bool is_leaf =
 	        closes_previous(hit, is_entry, is_exit) && output && output_retract_line(output);

@@ -113,12 +113,12 @@ static bool add_channels(struct session *session)
 	return !CONFIG_VALUES || prepare_channels(session);
 }
 
-static bool names_program_addresses(const struct channel *channel)
+static bool names_addresses(const struct session *session, const struct channel *channel)
 {
 	for_each (column, &channel->columns)
-		if (column->style == STYLE_SYMBOL && channel_is_in_program(channel))
+		if (column->style == STYLE_SYMBOL)
 			return true;
-	return false;
+	return session->request->with_stacks && channel->is_shown;
 }
 
 /* ftrace costs less for each hit, so perf is for what only it can do. */
@@ -132,7 +132,12 @@ static bool choose_transport(struct session *session)
 	        CONFIG_VALUES && session->request->with_stacks;
 	for_each (channel, &session->channels.list) {
 		has_kprobes |= (*channel)->probe && !channel_is_in_program(*channel);
-		reader->wants_mappings |= CONFIG_VALUES && names_program_addresses(*channel);
+		if (!CONFIG_VALUES || !names_addresses(session, *channel))
+			continue;
+		if (channel_is_in_program(*channel))
+			reader->wants_mappings = true;
+		else if (!session->request->capture_path)
+			symbols_load_kernel();
 	}
 	if (has_kprobes && !running_abilities(&abilities))
 		return false;

@@ -9,36 +9,70 @@
 static const char *const absences[] = {
         [OPTIMIZED_OUT] = "optimized out", [FAULTED] = "fault", [UNPAIRED] = "entry not seen"};
 
-static void show_time(struct text *text, uint64_t time, bool counts_ticks, bool in_full)
+enum {
+	CACHED_CPUS = 8
+};
+
+/* A CPU's hits mostly start alike, up to the fraction of the second, so that part is kept. */
+struct heading {
+	struct text piece, comm;
+	uint32_t thread, cpu;
+	uint64_t second_start;
+};
+
+static void spell_heading(struct heading *heading, const struct hit *hit, bool as_json,
+                          uint64_t whole)
 {
-	/* Hits come in order, so the second seldom changes, and the division is spared. */
-	static uint64_t second;
+	struct text *piece = &heading->piece;
 
-	if (CONFIG_VALUES && counts_ticks) {
-		spell_decimal(text, time, 1);
-		return;
+	heading->thread = hit->record->thread;
+	heading->cpu = hit->record->cpu;
+	heading->comm.count = piece->count = 0;
+	text_add(&heading->comm, "%s", hit->comm);
+	if (CONFIG_JSON && as_json) {
+		spell(piece, "{");
+		json_string(piece, "comm", hit->comm);
+		spell(piece, ",\"pid\":");
+	} else {
+		spell_escaped(piece, bytes_of(hit->comm), 0);
+		spell(piece, "-");
 	}
-	if (time - second * NANOSECONDS >= NANOSECONDS)
-		second = time / NANOSECONDS;
-	uint32_t fraction = (uint32_t)(time - second * NANOSECONDS);
-
-	spell_decimal(text, second, 1);
-	spell(text, ".");
-	spell_decimal(text, in_full ? fraction : fraction / 1000, in_full ? 9 : 6);
+	spell_decimal(piece, heading->thread, 1);
+	spell(piece, as_json ? ",\"cpu\":" : " [");
+	spell_decimal(piece, heading->cpu, as_json ? 1 : 3);
+	spell(piece, as_json ? ",\"time\":" : "] ");
+	spell_decimal(piece, whole, 1);
+	text_reserve(piece, PIECE_PADDING);
 }
 
-void show_heading(struct text *text, const struct hit *hit, bool counts_ticks)
+void show_heading(struct text *text, const struct hit *hit, bool as_json, bool counts_ticks)
 {
-	spell_escaped(text, bytes_of(hit->comm), 0);
-	spell(text, "-");
-	spell_decimal(text, hit->record->thread, 1);
-	spell(text, " [");
-	spell_decimal(text, hit->record->cpu, 3);
-	spell(text, "] ");
-	show_time(text, hit->record->time, counts_ticks, false);
-	spell(text, ": ");
-	spell(text, hit->channel->name);
-	spell(text, ":");
+	static struct heading headings[CACHED_CPUS];
+	const struct record *record = hit->record;
+	struct heading *heading = &headings[record->cpu % CACHED_CPUS];
+
+	if (counts_ticks || record->time - heading->second_start >= NANOSECONDS ||
+	    heading->thread != record->thread || heading->cpu != record->cpu ||
+	    !same(heading->comm.items, hit->comm)) {
+		uint64_t whole = counts_ticks ? record->time : record->time / NANOSECONDS;
+
+		heading->second_start = whole * NANOSECONDS;
+		spell_heading(heading, hit, as_json, whole);
+	}
+	spell_piece(text, &heading->piece);
+	if (!counts_ticks) {
+		uint32_t fraction = (uint32_t)(record->time - heading->second_start);
+
+		spell(text, ".");
+		spell_decimal(text, as_json ? fraction : fraction / 1000, as_json ? 9 : 6);
+	}
+	if (CONFIG_JSON && as_json) {
+		json_string(text, "event", hit->channel->name);
+		if (hit->is_paired)
+			json_number(text, "latency_ns", hit->latency);
+	} else {
+		spell_piece(text, &hit->channel->label);
+	}
 }
 
 static void show_place(struct text *text, const struct place *place, uint64_t address)
@@ -193,9 +227,7 @@ static enum space first_space(const struct hit *hit)
 void show_values(struct text *text, const struct hit *hit, const struct datum *data, size_t count)
 {
 	for (const struct datum *datum = data; count--; datum++) {
-		spell(text, " ");
-		spell(text, datum->column->name);
-		spell(text, "=");
+		spell_piece(text, &datum->column->label);
 		if (datum->presence != PRESENT || !column_is_array(datum->column)) {
 			show_scalar(text, hit, datum);
 			continue;
@@ -213,20 +245,6 @@ void show_values(struct text *text, const struct hit *hit, const struct datum *d
 	}
 	for (enum space space = first_space(hit); space < SPACES; space++)
 		show_stack(text, space, hit->record->process, &hit->record->stacks[space]);
-}
-
-void show_json_heading(struct text *json, const struct hit *hit, bool counts_ticks)
-{
-	spell(json, "{\"time\":");
-	show_time(json, hit->record->time, counts_ticks, true);
-	spell(json, ",\"cpu\":");
-	spell_decimal(json, hit->record->cpu, 1);
-	spell(json, ",\"pid\":");
-	spell_decimal(json, hit->record->thread, 1);
-	json_string(json, "comm", hit->comm);
-	json_string(json, "event", hit->channel->name);
-	if (hit->is_paired)
-		json_number(json, "latency_ns", hit->latency);
 }
 
 /* What reads as a JSON number, true or false stays so, less an errno's name; the rest is quoted. */

@@ -4,13 +4,14 @@
 
 #include "core/trace/channel.h"
 
-/* "COMM-PID [CPU] SECONDS: EVENT:". Ticks of a counter are shown whole. */
-void show_heading(struct text *text, const struct hit *hit, bool counts_ticks);
+/*
+ * "COMM-PID [CPU] SECONDS: EVENT:", or the same as the start of a JSON object; one run uses only
+ * one of the two. Ticks of a counter are shown whole.
+ */
+void show_heading(struct text *text, const struct hit *hit, bool as_json, bool counts_ticks);
 /* " NAME=VALUE" for each datum, and then a line for each frame of the hit's stacks. */
 void show_values(struct text *text, const struct hit *hit, const struct datum *data, size_t count);
-
-/* The same as members of a JSON object, which the first one opens. */
-void show_json_heading(struct text *json, const struct hit *hit, bool counts_ticks);
+/* The same as members of a JSON object. */
 void show_json_values(struct text *json, const struct hit *hit, const struct datum *data,
                       size_t count);
 

@@ -85,23 +85,20 @@ static void count_hit(struct sink *sink, const struct hit *hit)
 static void print_hit(struct sink *sink, const struct hit *hit)
 {
 	struct text *text = &sink->output.text;
-	bool counts_ticks = sink->reader->counts_ticks;
 	const char *meaning = CONFIG_FTRACE_RECORDS && sink->request->buffer
 	                              ? record_meaning(hit, is_json(sink) ? NULL : &sink->output)
 	                              : NULL;
 
+	show_heading(text, hit, is_json(sink), CONFIG_VALUES && sink->reader->counts_ticks);
 	if (is_json(sink)) {
-		show_json_heading(text, hit, counts_ticks);
 		show_json_values(text, hit, hit->data.items, hit->value_count);
 		if (meaning)
 			json_string(text, "text", meaning + strspn(meaning, " \n"));
 		spell(text, "}");
+	} else if (meaning) {
+		spell(text, meaning);
 	} else {
-		show_heading(text, hit, counts_ticks);
-		if (meaning)
-			spell(text, meaning);
-		else
-			show_values(text, hit, hit->data.items, hit->value_count);
+		show_values(text, hit, hit->data.items, hit->value_count);
 	}
 	output_end_line(&sink->output);
 }

@@ -2,31 +2,55 @@
 
 #include <stdio.h>
 
+enum {
+	MAX_DIGITS = 20
+};
+
 static const char hex_digits[] = "0123456789abcdef";
 
-/* Pieces are a few bytes long, and a loop is quicker for those than a call of memcpy(). */
+/* The test is here, so that the usual case makes no call. */
+#define ROOM_FOR(text, size)                                                       \
+	((size) < (text)->capacity - (text)->count ? (text)->items + (text)->count \
+	                                           : text_reserve(text, size))
+
+#define END_AT(text, end) (*(end) = '\0', (text)->count = (size_t)((end) - (text)->items))
+
 void spell(struct text *text, const char *string)
 {
 	for (; *string; string++) {
-		if (text->capacity - text->count < 2)
-			text_reserve(text, 1);
-		text->items[text->count++] = *string;
+		char *end = ROOM_FOR(text, 1);
+
+		*end++ = *string;
+		END_AT(text, end);
 	}
-	if (text->items)
-		text->items[text->count] = '\0';
+}
+
+void spell_piece(struct text *text, const struct text *piece)
+{
+	const char *from = piece->items;
+	char *to = ROOM_FOR(text, piece->count + PIECE_PADDING), *end = to + piece->count;
+
+	for (; to < end; to += sizeof(size_t), from += sizeof(size_t))
+		memcpy(to, from, sizeof(size_t));
+	END_AT(text, end);
 }
 
 void spell_decimal(struct text *text, uint64_t number, unsigned digits)
 {
-	char buffer[21], *end = buffer + sizeof(buffer) - 1, *start = end;
+	char *start = ROOM_FOR(text, MAX_DIGITS), *end = start + 1;
 
-	*end = '\0';
-	/* Dividing 64 bits is slow on 32-bit CPUs. */
+	for (uint64_t power = 10; number >= power && end < start + MAX_DIGITS; power *= 10)
+		end++;
+	if (end < start + digits)
+		end = start + digits;
+	END_AT(text, end);
 	for (; number > UINT32_MAX; number /= 10)
-		*--start = (char)('0' + number % 10);
-	for (uint32_t rest = (uint32_t)number; rest || start > end - digits; rest /= 10)
-		*--start = (char)('0' + rest % 10);
-	spell(text, start);
+		*--end = (char)('0' + number % 10);
+	/* Many boards cannot divide, and compilers do not multiply instead when they save space. */
+	for (uint32_t rest = (uint32_t)number, tenth; end > start; rest = tenth) {
+		tenth = (uint32_t)(rest * UINT64_C(0xcccccccd) >> 35);
+		*--end = (char)('0' + rest - tenth * 10);
+	}
 }
 
 void spell_signed(struct text *text, uint64_t number)
@@ -40,20 +64,19 @@ void spell_signed(struct text *text, uint64_t number)
 
 void spell_hex(struct text *text, uint64_t number)
 {
-	char buffer[19], *start = buffer + sizeof(buffer) - 1;
+	char *start = ROOM_FOR(text, MAX_DIGITS);
+	char *end = start + strlen("0x") + 16 - __builtin_clzll(number | 1) / 4;
 
-	*start = '\0';
-	do
-		*--start = hex_digits[number & 15];
-	while (number >>= 4);
-	*--start = 'x';
-	*--start = '0';
-	spell(text, start);
+	END_AT(text, end);
+	start[0] = '0';
+	start[1] = 'x';
+	for (; end > start + 2; number >>= 4)
+		*--end = hex_digits[number & 15];
 }
 
 void spell_escaped(struct text *text, struct bytes bytes, char quote)
 {
-	char *end = text_reserve(text, bytes.size * 4 + 2);
+	char *end = ROOM_FOR(text, bytes.size * 4 + 2);
 
 	if (quote)
 		*end++ = quote;
@@ -81,7 +104,7 @@ void spell_escaped(struct text *text, struct bytes bytes, char quote)
 	}
 	if (quote)
 		*end++ = quote;
-	text_cut(text, (size_t)(end - text->items));
+	END_AT(text, end);
 }
 
 /*

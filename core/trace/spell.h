@@ -5,6 +5,9 @@
 #include "core/events/record.h"
 
 void spell(struct text *text, const char *string);
+/* A piece is a text that is spelt again and again. It has room after it, to be copied by words. */
+#define PIECE_PADDING sizeof(size_t)
+void spell_piece(struct text *text, const struct text *piece);
 /* With zeros in front, up to `digits`, which is at most 20. */
 void spell_decimal(struct text *text, uint64_t number, unsigned digits);
 void spell_signed(struct text *text, uint64_t number);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/base/file.h"
+#include "core/image/lookup.h"
 
 enum {
 	MAX_MAPPINGS = 1024, /* the oldest are forgotten */
@@ -176,59 +177,55 @@ static void add_line(struct source *source, uint64_t address, struct place *plac
 	function_release(&function);
 }
 
-static bool unique_address(struct image *image, const char *name, uint64_t *address)
-{
-	struct symbols found = {0};
-	size_t count = 0;
-
-	if (image && image->ops->find(image, name, true, &found)) {
-		for_each (symbol, &found) {
-			if (same(symbol->name, name)) {
-				*address = symbol->address;
-				count++;
-			}
-		}
-	}
-	vector_free(&found);
-	return count == 1;
-}
-
 bool kernel_symbol_address(const char *module, const char *name, uint64_t *address)
 {
-	/* Nearly all sites are offsets from one symbol, and a search reads all of kallsyms. */
-	static const char *latest_name;
-	static uint64_t latest_address;
+	struct image *image = running_image_open(module);
 
-	if (module)
-		return unique_address(running_image_open(module), name, address);
-	if (!same(name, latest_name))
-		latest_name = unique_address(running_image_open(NULL), name, &latest_address)
-		                      ? name
-		                      : NULL;
-	*address = latest_address;
-	return latest_name;
+	return image && image_address(image, name, address);
+}
+
+/* The kernel's or a module's source, if it has lines. Each is sought once. */
+static struct source *lines_of(const char *module)
+{
+	static struct strings lacking;
+	struct target_request request = debug_files;
+
+	if (strings_have(&lacking, module))
+		return NULL;
+	if (!module || !request.module ||
+	    !after_prefix(base_name(request.module), format("%s.ko", module)))
+		request.module = module;
+	struct source *source = open_quietly(&request);
+
+	if (source && !source->lacks_lines)
+		return source;
+	strings_add(&lacking, module);
+	return NULL;
 }
 
 /* The file's addresses differ from the running ones by KASLR, or by where a module was put. */
-static void add_kernel_line(const struct symbol *symbol, uint64_t address, struct place *place)
+static void add_kernel_line(const struct symbol *running, uint64_t address, struct place *place)
 {
-	static struct strings failed_modules;
-	struct target_request request = debug_files;
-	const char *label = symbol->module ? symbol->module : "";
-	const char *anchor = symbol->module ? symbol->name : "_stext";
-	uint64_t linked, running = symbol->address;
+	static uint64_t linked_start, running_start;
+	struct source *source = lines_of(running->module);
+	struct symbol linked;
 
-	if (!symbol->module || !request.module ||
-	    !after_prefix(base_name(request.module), format("%s.ko", symbol->module)))
-		request.module = symbol->module;
-	struct source *source =
-	        strings_have(&failed_modules, label) ? NULL : open_quietly(&request);
+	if (!source)
+		return;
+	if (running->module) {
+		if (image_count_symbols(source->image, running->name, &linked) == 1)
+			add_line(source, address - running->address + linked.address, place);
+	} else if (running_start || (image_address(source->image, KERNEL_ANCHOR, &linked_start) &&
+	                             kernel_symbol_address(NULL, KERNEL_ANCHOR, &running_start))) {
+		add_line(source, address - running_start + linked_start, place);
+	}
+}
 
-	if (!source || source->lacks_lines)
-		strings_add_new(&failed_modules, label);
-	else if (unique_address(source->image, anchor, &linked) &&
-	         (symbol->module || kernel_symbol_address(NULL, anchor, &running)))
-		add_line(source, address - running + linked, place);
+void symbols_load_kernel(void)
+{
+	uint64_t address;
+
+	kernel_symbol_address(NULL, KERNEL_ANCHOR, &address);
 }
 
 static struct place look_up(struct program *program, uint64_t address, enum place_kind kind)

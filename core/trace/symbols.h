@@ -26,7 +26,9 @@ void symbols_use(const struct target_request *target);
 void symbols_follow(const struct record *record);
 struct place place_of(enum space space, uint32_t process, uint64_t address, enum place_kind kind);
 
-/* False unless the running kernel, or its module, has exactly one such symbol. */
+/* Reading them takes seconds on a board, which is better spent before hits begin to come. */
+void symbols_load_kernel(void);
+/* In the running kernel, or one of its modules. */
 bool kernel_symbol_address(const char *module, const char *name, uint64_t *address);
 
 #endif

@@ -40,8 +40,7 @@ void tasks_follow(const struct event_format *event, const struct record *record)
 	bool is_new = same(event->name, TASK_CREATED);
 	struct bytes name = payload_bytes(event, is_new ? "comm" : "newcomm", record->payload);
 	uint32_t subject = (uint32_t)payload_number(event, "pid", record->payload);
-	uint32_t actor = (uint32_t)load_integer(record->payload.start + PAYLOAD_THREAD, 4,
-	                                        event->layout.big_endian);
+	uint32_t actor = load_32(record->payload.start + PAYLOAD_THREAD, event->layout.big_endian);
 
 	/* The payload's numbers are the first namespace's; some kernels leave the subject out. */
 	if (!subject || subject == actor)

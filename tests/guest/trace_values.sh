@@ -18,7 +18,7 @@ inspect: wide=1 tilt=<fault> is_ready=<fault> mood=<fault> ratio=<fault> weight=
 
 test_case 'JSON has the same values, and a filter knows enumerators'
 expect_ok trace --json --filter 'mood == CROSS && tilt < 0' "$values" -- "$TRACED" values
-expect_stdout_matches '^\{"time":[0-9]+\.[0-9]{9},"cpu":[01],"pid":[0-9]+,"comm":"traced","event":"inspect",'
+expect_stdout_matches '^\{"comm":"traced","pid":[0-9]+,"cpu":[01],"time":[0-9]+\.[0-9]{9},"event":"inspect",'
 expect_equal "$(sed 's/.*"args"://' "$STDOUT")" '{"wide":-81985529216486895,"tilt":-3,"is_ready":true,"mood":"CROSS","ratio":0.1,"weight":-2.5e-07,"action":"step","label":"a\"b\u000a\u001b[2J","onward":null},"missing":{"onward":"fault"}}'
 
 test_case 'a return shows its own arguments, through recursion and after a longjmp'
