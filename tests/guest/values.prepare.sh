@@ -19,7 +19,7 @@ for variant in $builds; do
 	"$generate" $seed $functions >"$program.c"
 	cc -w -DTRUTH -o "$program" "$program.c"
 	"./$program" >"$program.truth"
-	compile "$ARCH" "${variant%:*}" -w -g $mode "-O${variant#*:}" -o "$program" "$program.c"
+	compile "$ARCH" "${variant%:*}" -w -Wno-psabi -g $mode "-O${variant#*:}" -o "$program" "$program.c"
 	set --
 	sed -n 's|.*/\* probe: \(.*\) \*/|\1|p' "$program.c" >"$program.specs"
 	while read -r spec; do
