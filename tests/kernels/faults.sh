@@ -18,7 +18,7 @@ everything() {
 }
 
 probebox add -D -a 'w=vfs_write %dx' -a 'vfs_read%return' >saved
-echo 'p:theirs/e vfs_rmdir' >>$TRACEFS/kprobe_events
+echo 'p:theirs/e vfs_symlink' >>$TRACEFS/kprobe_events
 echo 1 >$TRACEFS/events/theirs/e/enable
 echo 'their record' >$TRACEFS/trace_marker
 before=$(everything)
