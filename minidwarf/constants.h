@@ -1,4 +1,4 @@
-/* The numbers of the DWARF standard, and of GNU's and LLVM's extensions, that are in use here. */
+/* The numbers of the DWARF standard, and of GNU's extensions, that are in use here. */
 #ifndef MINIDWARF_CONSTANTS_H
 #define MINIDWARF_CONSTANTS_H
 
@@ -302,7 +302,6 @@ enum {
 enum {
 	DW_LNCT_path = 0x01,
 	DW_LNCT_directory_index = 0x02,
-	DW_LNCT_LLVM_source = 0x2001,
 };
 
 enum {

@@ -17,10 +17,9 @@ static const struct abbreviation *search_code(const struct dw_abbreviations *tab
 }
 
 /* NULL for the entry that ends a list of children, and on error. */
-HOT const struct abbreviation *read_code(const struct dw_abbreviations *table,
-                                         struct dw_cursor *cursor)
+HOT const struct abbreviation *find_code(const struct dw_abbreviations *table,
+                                         struct dw_cursor *cursor, size_t code)
 {
-	size_t code = read_code_number(cursor);
 
 	/* Compilers number them in order. */
 	if (code - 1 < table->count && table->items[code - 1].code == code)
@@ -59,8 +58,8 @@ static bool read_entry(struct dw_unit *unit, uint64_t offset, struct dw_entry *e
 	dw_skip(&cursor, offset);
 	*entry = (struct dw_entry){.unit = unit, .offset = cursor.at};
 
-	const struct abbreviation *abbreviation =
-	        cursor.at >= unit->root && dw_more(&cursor) ? read_code(table, &cursor) : NULL;
+	size_t code = cursor.at >= unit->root && dw_more(&cursor) ? dw_narrow(dw_leb(&cursor)) : 0;
+	const struct abbreviation *abbreviation = find_code(table, &cursor, code);
 
 	if (!abbreviation)
 		return dw_fail(&cursor, "a reference leads to no entry");
@@ -138,7 +137,7 @@ static bool walk(struct dw_entry *entry, bool descend, uint64_t wanted, uint64_t
 		if (depth <= 0 || cursor.at == cursor.end)
 			return false;
 		entry->offset = cursor.at;
-		abbreviation = read_code(table, &cursor);
+		abbreviation = find_code(table, &cursor, read_code_number(&cursor));
 		if (!abbreviation || depth > deepest)
 			continue;
 		if (is_among(abbreviation->tag, wanted)) {

@@ -87,7 +87,7 @@ unsigned dw_form_encoding(size_t form)
 
 uint64_t dw_indexed_address(struct dw_unit *unit, uint64_t index)
 {
-	if (unit->skeleton)
+	if (skeleton_of(unit))
 		unit = unit->skeleton;
 	return dw_table_item(sibling_section(unit->section, DW_ADDR), unit->addr_base, index,
 	                     unit->format.address_size);

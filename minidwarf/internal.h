@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config.h"
 #include "minidwarf/constants.h"
 #include "minidwarf/minidwarf.h"
 
@@ -81,6 +82,17 @@ static inline struct dw_section *sibling_section(const struct dw_section *sectio
                                                  enum dw_section_kind kind)
 {
 	return &section->file->sections[kind];
+}
+
+/* A build without split DWARF drops the code behind these two. */
+static inline bool is_split(const struct dw_section *section)
+{
+	return CONFIG_SPLIT_DWARF && section->file->is_split;
+}
+
+static inline struct dw_unit *skeleton_of(const struct dw_unit *unit)
+{
+	return CONFIG_SPLIT_DWARF ? unit->skeleton : NULL;
 }
 
 /* For the few loops that every entry of a file goes through: inlined even when built for size. */

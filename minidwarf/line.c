@@ -7,10 +7,10 @@ bool dw_line_table(struct dw_unit *unit, struct dw_line_table *table)
 	struct dw_entry root;
 	struct dw_value offset;
 
-	if (unit->skeleton)
+	if (skeleton_of(unit))
 		unit = unit->skeleton;
 	*table = (struct dw_line_table){.unit = unit, .format = unit->format};
-	if (unit->section->file->is_split || !dw_root(unit, &root) ||
+	if (is_split(unit->section) || !dw_root(unit, &root) ||
 	    !dw_attribute(&root, DW_AT_stmt_list, &offset))
 		return false;
 
@@ -92,7 +92,7 @@ bool dw_next_path(const struct dw_line_table *table, struct dw_path *path)
 		return false;
 	path->left--;
 	path->index++;
-	path->name.section = path->source.section = NULL;
+	path->name.section = NULL;
 	for (struct dw_cursor layout = path->layout; dw_more(&layout);) {
 		uint64_t content = dw_leb(&layout);
 		struct dw_value value;
@@ -103,8 +103,6 @@ bool dw_next_path(const struct dw_line_table *table, struct dw_path *path)
 			path->directory = dw_narrow(value.number);
 		else if (content == DW_LNCT_path && value.class == DW_STRING)
 			path->name = value.bytes;
-		else if (content == DW_LNCT_LLVM_source && value.class == DW_STRING)
-			path->source = value.bytes;
 	}
 	return path->name.section || dw_fail(&path->cursor, "a path has no name");
 }

@@ -12,11 +12,11 @@ static struct dw_cursor open_list(struct dw_unit *unit, const struct dw_value *v
 
 	if (value->class == DW_LIST_INDEX) {
 		offset = base + dw_table_item(section, base, offset, unit->format.offset_size);
-	} else if (unit->skeleton && kind == DW_RANGES) {
+	} else if (skeleton_of(unit) && kind == DW_RANGES) {
 		/* GNU's split units leave their ranges with the skeleton. */
 		section = sibling_section(unit->skeleton->section, kind);
 		offset += unit->skeleton->ranges_base;
-	} else if (unit->skeleton) {
+	} else if (skeleton_of(unit)) {
 		offset += base - dw_list_header_size(unit);
 	}
 	return dw_cursor(section, offset);
@@ -127,8 +127,8 @@ bool dw_list_next(struct dw_list *list)
 	list->start_view = list->end_view = 0;
 	while (dw_more(cursor)) {
 		bool is_old = format->version < 5;
-		unsigned kind = is_old && !cursor->section->file->is_split ? read_old_item(list)
-		                                                           : read_item(list);
+		unsigned kind = is_old && !is_split(cursor->section) ? read_old_item(list)
+		                                                     : read_item(list);
 
 		if (kind == DW_LLE_end_of_list)
 			break;

@@ -272,7 +272,6 @@ struct dw_path {
 	bool is_file;
 	size_t index, directory;
 	struct dw_cursor name;
-	struct dw_cursor source; /* its embedded text; with no section if there is none */
 
 	struct dw_cursor cursor, layout;
 	size_t left;

@@ -79,7 +79,7 @@ static bool read_header(struct dw_cursor *cursor, struct dw_unit *unit)
 		unit->type_offset = dw_narrow(dw_fixed(cursor, format->offset_size));
 	unit->root = cursor->at;
 	unit->end = cursor->end;
-	if (unit->section->file->is_split)
+	if (is_split(unit->section))
 		imply_bases(unit);
 	return dw_check_format(cursor, format) && !unit->section->file->reader->error.what;
 }
@@ -162,7 +162,8 @@ struct dw_unit *dw_unit_signed(struct dw_file *file, uint64_t signature, bool is
 
 		for (size_t next = 1; unit; next++) {
 			/* Before version 5, a split unit's id is in its root. */
-			if (!is_type && !unit->is_prepared && unit->format.version < 5)
+			if (CONFIG_SPLIT_DWARF && !is_type && !unit->is_prepared &&
+			    unit->format.version < 5)
 				dw_root(unit, &root);
 			if (unit->signature == signature && is_type_unit(unit) == is_type)
 				return unit;
@@ -189,7 +190,6 @@ void dw_prepare_unit(const struct dw_entry *root)
 	        {DW_AT_loclists_base, offsetof(struct dw_unit, locations_base)},
 	};
 	struct dw_unit *unit = root->unit;
-	bool is_split = unit->section->file->is_split;
 
 	unit->is_prepared = true;
 	unit->language = (uint16_t)dw_number(root, DW_AT_language);
@@ -197,9 +197,9 @@ void dw_prepare_unit(const struct dw_entry *root)
 		unit->type = DW_UT_partial;
 	if (dw_has(root, DW_AT_GNU_dwo_id)) {
 		unit->signature = dw_number(root, DW_AT_GNU_dwo_id);
-		unit->type = is_split ? DW_UT_split_compile : DW_UT_skeleton;
+		unit->type = is_split(unit->section) ? DW_UT_split_compile : DW_UT_skeleton;
 	}
-	if (is_split)
+	if (is_split(unit->section))
 		return;
 	for (size_t i = 0; i < sizeof(bases) / sizeof(bases[0]); i++) {
 		size_t base = dw_narrow(dw_number(root, bases[i].name));

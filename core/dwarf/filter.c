@@ -61,21 +61,15 @@ static void mark_strings(struct name_filter *filter, const struct literal *liter
 
 	if (cursor.end - start > STRING_STRIDE + literal->size - 1)
 		cursor.end = start + STRING_STRIDE + literal->size - 1;
-	for (; dw_find(&cursor, literal->text, literal->size); cursor.at++) {
-		size_t offset = cursor.at;
-
-		name_filter_mark(filter, offset);
+	for (size_t marked = 0; dw_find(&cursor, literal->text, literal->size);
+	     marked = cursor.at++) {
+		name_filter_mark(filter, cursor.at);
 		if (filter->needles.count <= MAX_NEEDLES)
-			vector_add(&filter->needles)->offset = offset;
-		/* Going back stops at the string's start, or where an earlier search would have. */
-		for (size_t back = 0; !literal->starts_name && offset-- && back < DW_MAX_STRING;
-		     back++) {
-			struct dw_cursor before = dw_cursor(cursor.section, offset);
-
-			if (!dw_byte(&before))
-				break;
+			vector_add(&filter->needles)->offset = cursor.at;
+		for (size_t offset = cursor.at;
+		     !literal->starts_name && offset > marked &&
+		     dw_byte(&(struct dw_cursor){cursor.section, --offset, cursor.end});)
 			name_filter_mark(filter, offset);
-		}
 	}
 }
 
