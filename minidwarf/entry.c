@@ -21,10 +21,12 @@ HOT const struct abbreviation *find_code(const struct dw_abbreviations *table,
                                          struct dw_cursor *cursor, size_t code)
 {
 
+	if (!code)
+		return NULL;
 	/* Compilers number them in order. */
-	if (code - 1 < table->count && table->items[code - 1].code == code)
+	if (code <= table->count && table->items[code - 1].code == code)
 		return &table->items[code - 1];
-	return code ? search_code(table, cursor, code) : NULL;
+	return search_code(table, cursor, code);
 }
 
 /* Moves from an entry's first attribute to the one at `index`, which may be one past the last. */

@@ -143,11 +143,14 @@ HOT size_t read_code_number(struct dw_cursor *cursor)
 {
 	if (window_has(cursor, 2)) {
 		const uint8_t *bytes = window_bytes(cursor);
-		size_t has_second = bytes[0] >> 7, second = bytes[1] * has_second;
 
-		if (second < 0x80) {
-			cursor->at += 1 + has_second;
-			return (bytes[0] & 0x7fU) | second << 7;
+		if (bytes[0] < 0x80) {
+			cursor->at++;
+			return bytes[0];
+		}
+		if (bytes[1] < 0x80) {
+			cursor->at += 2;
+			return (bytes[0] & 0x7fU) | (size_t)bytes[1] << 7;
 		}
 	}
 	return dw_narrow(dw_leb(cursor));

@@ -61,6 +61,16 @@ static enum rank rank_of(const struct hunt *hunt, const struct dw_entry *entry)
 	return is_defined ? RANK_STATIC : RANK_STATIC_GONE;
 }
 
+/* With a symbol, the definition could add nothing but the length of an array. */
+static bool declaration_is_enough(struct dwarf *dwarf, const struct dw_entry *entry)
+{
+	struct symbol symbol;
+	struct type type;
+
+	return type_resolve(&dwarf->source, entry_type(entry), &type) && type.size &&
+	       dwarf_declared_symbol(dwarf, entry, &symbol);
+}
+
 static void consider(struct hunt *hunt, const struct dw_entry *entry)
 {
 	enum rank rank = rank_of(hunt, entry);
@@ -76,6 +86,8 @@ static void consider(struct hunt *hunt, const struct dw_entry *entry)
 		hunt->best = variable;
 		hunt->best_rank = rank;
 		hunt->is_ambiguous = false;
+		if (rank == RANK_DECLARED && declaration_is_enough(hunt->dwarf, entry))
+			hunt->best_rank = RANK_EXTERNAL;
 	} else if (rank == hunt->best_rank &&
 	           (rank == RANK_STATIC || variable.name != hunt->best.name)) {
 		/* Of `level` and `board::level`, the first is meant. */
@@ -102,18 +114,6 @@ static void search_unit(struct hunt *hunt, struct dw_unit *unit)
 	}
 }
 
-/* With a symbol, the definition could add nothing but the length of an array. */
-static bool declaration_is_enough(const struct hunt *hunt)
-{
-	struct dw_entry entry;
-	struct symbol symbol;
-	struct type type;
-
-	return type_resolve(&hunt->dwarf->source, hunt->best.type, &type) && type.size &&
-	       entry_of_id(hunt->dwarf, hunt->best.handle, &entry) &&
-	       dwarf_declared_symbol(hunt->dwarf, &entry, &symbol);
-}
-
 /* After link-time optimisation, even the function's own statics can be in any unit. */
 static bool is_settled(const struct hunt *hunt)
 {
@@ -133,8 +133,6 @@ bool dwarf_globals(struct source *source, struct function *function, const char 
 	if (function && function->id && entry_of_id(dwarf, function->id, &entry)) {
 		find_homes(&hunt, entry);
 		search_unit(&hunt, hunt.own_unit);
-		if (hunt.best_rank == RANK_DECLARED && declaration_is_enough(&hunt))
-			hunt.best_rank = RANK_EXTERNAL;
 	}
 	if (!is_settled(&hunt)) {
 		name_filter_start(&hunt.filter, dwarf, &(struct strings){&pattern, 1, 0});

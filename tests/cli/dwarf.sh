@@ -120,19 +120,19 @@ END
 
 for compiler in gcc clang; do
 	test_case "unoptimised code is told apart, and its variables are on the stack: $compiler"
-	link host $compiler -O0
+	link host "$compiler" -O0
 	expect_functions
 	expect_libdw_agrees
 	ask show receive
 	expect_stdout_matches '^symbol receive conventional$'
 	expect_stdout_matches 'packet: .* \[r6 - [0-9]+\] blanket'
-	link host $compiler
+	link host "$compiler"
 	ask show receive
 	expect_stdout_matches '^symbol receive optimized .*conventional$'
 	expect_stdout_matches 'packet: \+0\.0 .* r5'
 
 	test_case "origins in other units are followed after link-time optimisation: $compiler"
-	link host $compiler -flto -fuse-ld="$([ $compiler = gcc ] && echo bfd || echo lld)"
+	link host "$compiler" -flto -fuse-ld="$([ "$compiler" = gcc ] && echo bfd || echo lld)"
 	expect_everything host
 	expect_libdw_agrees
 done
