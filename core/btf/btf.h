@@ -72,12 +72,16 @@ struct btf_record {
 
 /* NULL on failure. */
 struct btf *btf_open(const char *path, struct btf *base);
+void btf_close(struct btf *btf);
 bool btf_record(struct btf *btf, uint64_t id, struct btf_record *record);
 /* These give 0 and NULL once the record is bad. An empty name is NULL too. */
 uint32_t btf_next_word(struct btf_record *record);
 const char *btf_next_name(struct btf_record *record);
 /* How many types of this file have the name and kind; `id` gets one of them. */
 unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, uint32_t *id);
+
+/* With no image it brings its own. NULL on failure. */
+struct source *btf_source(struct image *image, struct btf *btf);
 
 /* As a source's operations of the same names. Pointers are `word_size` bytes. */
 bool btf_type(struct btf *btf, unsigned word_size, type_id id, struct type *type);

@@ -164,7 +164,8 @@ static bool read_file(struct btf *btf)
 	btf->strings_size = (uint32_t)words[STRINGS_SIZE];
 	if (btf->types_end > MAX_SIZE || btf->strings_size > MAX_SIZE)
 		return damaged(btf);
-	btf->strings = allocate(btf->strings_size + 1);
+	btf->strings = resize(NULL, btf->strings_size + 1, 1);
+	btf->strings[btf->strings_size] = 0;
 	if (!read_bytes(btf, words[HEADER_LENGTH] + words[STRINGS_OFFSET], btf->strings,
 	                btf->strings_size))
 		return false;
@@ -178,12 +179,24 @@ static bool read_file(struct btf *btf)
 
 struct btf *btf_open(const char *path, struct btf *base)
 {
-	struct btf *btf = allocate(sizeof(*btf));
+	struct btf *btf = memset(resize(NULL, 1, sizeof(*btf)), 0, sizeof(*btf));
 
 	btf->base = base;
 	btf->first_id = 1 + (base ? (uint32_t)base->offsets.count : 0);
 	btf->first_string = base ? base->strings_size : 0;
-	return file_open(&btf->file, path) && read_file(btf) ? btf : NULL;
+	if (file_open(&btf->file, path) && read_file(btf))
+		return btf;
+	btf_close(btf);
+	return NULL;
+}
+
+void btf_close(struct btf *btf)
+{
+	file_close(&btf->file);
+	vector_free(&btf->offsets);
+	vector_free(&btf->names);
+	free(btf->strings);
+	free(btf);
 }
 
 unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, uint32_t *id)

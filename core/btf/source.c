@@ -18,9 +18,10 @@ static struct btf_source *self_of(struct source *source)
 	return (struct btf_source *)source;
 }
 
-static char *source_name(const struct symbol *symbol)
+static const char *source_name(const struct symbol *symbol)
 {
-	return copy_string(symbol->name, strcspn(symbol->name, "."));
+	return is_clone_name(symbol->name) ? copy_string(symbol->name, strcspn(symbol->name, "."))
+	                                   : symbol->name;
 }
 
 /* The others are left to the image. Of aliases, BTF names only one. */
@@ -176,7 +177,7 @@ static struct image *image_for(struct btf *kernel, struct image *image)
 	return image ? image : btf_image(kernel, arch);
 }
 
-struct source *btf_source_open(struct image *image, const char *path, const char *base_path)
+struct source *btf_source(struct image *image, struct btf *btf)
 {
 	static const struct source_ops ops = {
 	        .search = search,
@@ -187,10 +188,10 @@ struct source *btf_source_open(struct image *image, const char *path, const char
 	        .members = read_members,
 	        .complete = complete,
 	};
-	struct btf *kernel = btf_open(base_path ? base_path : path, NULL);
-	struct btf *btf = kernel && base_path ? btf_open(path, kernel) : kernel;
+	struct btf *kernel = btf->base ? btf->base : btf;
+	const char *path = btf->file.path;
 
-	image = btf ? image_for(kernel, image) : NULL;
+	image = image_for(kernel, image);
 	if (!image)
 		return NULL;
 	struct btf_source *self = allocate(sizeof(*self));
@@ -206,4 +207,12 @@ struct source *btf_source_open(struct image *image, const char *path, const char
 	                              path),
 	};
 	return &self->source;
+}
+
+struct source *btf_source_open(struct image *image, const char *path, const char *base_path)
+{
+	struct btf *base = base_path ? btf_open(base_path, NULL) : NULL;
+	struct btf *btf = base || !base_path ? btf_open(path, base) : NULL;
+
+	return btf ? btf_source(image, btf) : NULL;
 }

@@ -144,11 +144,8 @@ static bool place(struct function *function, struct passing *passing, type_id id
 	passing->shape.alignment = type.alignment;
 	passing->shape.is_record = type_is_record(&type);
 
-	/* A C++ class that cannot be copied bytewise goes by reference, and nothing says which do.
-	 */
 	passing->is_lost |= survey.is_unsure || type.kind == TYPE_ARRAY ||
-	                    (survey.has_oddity && survey.shape.float_count) ||
-	                    (passing->shape.is_record && function->is_cplusplus);
+	                    (survey.has_oddity && survey.shape.float_count);
 	if (!passing->is_lost && type.size)
 		passing->arch->convention->place(passing);
 	return true;

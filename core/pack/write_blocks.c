@@ -1,0 +1,256 @@
+/* From drafts to records, and from records to blocks. */
+#include "core/pack/deflate.h"
+#include "core/pack/writer.h"
+
+void add_pair(struct pairs *pairs, uint64_t key, uint64_t value)
+{
+	if (!pairs->count || vector_last(pairs)->key != key || vector_last(pairs)->value != value)
+		*vector_add(pairs) = (struct pair){key, value};
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+	const struct pair *first = left, *second = right;
+
+	if (first->key != second->key)
+		return first->key < second->key ? -1 : 1;
+	return (first->value > second->value) - (first->value < second->value);
+}
+
+void sort_pairs(struct pairs *pairs)
+{
+	size_t kept = 0;
+
+	vector_sort(pairs, compare_pairs);
+	for_each (pair, pairs)
+		if (!kept || compare_pairs(pair, &pairs->items[kept - 1]))
+			pairs->items[kept++] = *pair;
+	pairs->count = kept;
+}
+
+void add_name(struct set *names, const char *name)
+{
+	if (name)
+		set_add(names, name, strlen(name));
+}
+
+bool has_name(const struct set *names, const char *name)
+{
+	return name && set_find(names, name, strlen(name));
+}
+
+static void add_number(struct text *text, uint64_t number)
+{
+	const size_t longest = 10;
+	char *next = text_reserve(text, longest);
+
+	for (; number >= 0x80; number >>= 7)
+		*next++ = (char)(number | 0x80);
+	*next++ = (char)number;
+	text->count = (size_t)(next - text->items);
+}
+
+void put_number(struct table_writer *table, enum field field, uint64_t number)
+{
+	add_number(&table->fields[field], number);
+}
+
+void put_difference(struct table_writer *table, enum field field, uint64_t difference)
+{
+	put_number(table, field, fold_sign(difference));
+}
+
+void put_running(struct table_writer *table, enum running_number which, uint64_t number)
+{
+	table->running[which] = number;
+	if (which >= table->running_count)
+		table->running_count = which + 1;
+}
+
+void put_string(struct table_writer *table, const char *string)
+{
+	text_add_bytes(&table->fields[FIELD_TEXT], string ? string : "",
+	               string ? strlen(string) + 1 : 1);
+}
+
+/* Stored contents are the running numbers, a count of fields, and then each field after its length.
+ */
+uint32_t store_draft(struct table_writer *table)
+{
+	static struct text contents;
+	uint8_t count = FIELD_COUNT;
+
+	while (count && !table->fields[count - 1].count)
+		count--;
+	contents.count = 0;
+	text_add_bytes(&contents, table->running, table->running_count * sizeof(uint64_t));
+	text_add_bytes(&contents, &count, 1);
+	for (struct text *field = table->fields; count--; field++) {
+		uint32_t length = (uint32_t)field->count;
+
+		text_add_bytes(&contents, &length, sizeof(length));
+		text_add_bytes(&contents, text_string(field), length);
+		field->count = 0;
+	}
+	table->address = 0;
+	return set_add(&table->contents, contents.items, contents.count);
+}
+
+void copy_contents(const struct table_writer *from, uint32_t number, struct text *fields,
+                   size_t field_count, struct text *lengths)
+{
+	const char *next =
+	        set_member(&from->contents, number) + from->running_count * sizeof(uint64_t);
+	size_t stored = (size_t)*next++;
+
+	for (size_t field = 0; field < field_count; field++) {
+		uint32_t length = 0;
+
+		if (field < stored) {
+			memcpy(&length, next, sizeof(length));
+			text_add_bytes(&fields[field], next + sizeof(length), length);
+			next += sizeof(length) + length;
+		}
+		if (lengths)
+			add_number(lengths, length);
+	}
+}
+
+void end_record(struct table_writer *table, uint64_t key)
+{
+	add_pair(&table->records, key, store_draft(table));
+}
+
+uint32_t end_numbered_record(struct table_writer *table)
+{
+	uint32_t number = store_draft(table);
+
+	if (number > table->records.count)
+		add_pair(&table->records, number, number);
+	return number;
+}
+
+/* One record for each key. Functions' numbers rise; pages lie on both sides of the base. */
+static void gather_index(struct table_writer *table, bool is_signed)
+{
+	struct pairs postings = table->records;
+	uint64_t previous = 0;
+
+	table->records = (struct pairs){0};
+	sort_pairs(&postings);
+	for_each (posting, &postings) {
+		uint64_t difference = posting->value - previous;
+
+		put_number(table, FIELD_NUMBERS, is_signed ? fold_sign(difference) : difference);
+		previous = posting->value;
+		if (posting == vector_last(&postings) || posting[1].key != posting->key) {
+			end_record(table, posting->key);
+			previous = 0;
+		}
+	}
+	vector_free(&postings);
+}
+
+/* A block before it is deflated. */
+enum part {
+	PART_LENGTHS,
+	PART_DIRECTORY,
+	PART_FIELDS,
+	PART_COUNT = PART_FIELDS + FIELD_COUNT,
+};
+
+static size_t parts_size(const struct text *parts)
+{
+	size_t size = 0;
+
+	for (size_t part = 0; part < PART_COUNT; part++)
+		size += parts[part].count;
+	return size;
+}
+
+static bool write_block(struct output *output, struct text *parts, size_t field_count)
+{
+	uint8_t sizes[2][LENGTH_SIZE];
+	struct text stored = {0};
+
+	for (size_t part = PART_DIRECTORY; part < PART_FIELDS + field_count; part++)
+		add_number(&parts[PART_LENGTHS], parts[part].count);
+	size_t size = parts_size(parts);
+
+	if (size > MAX_BLOCK_SIZE)
+		return fail("a function or a file needs more than a pack's limit of %d MiB; leave "
+		            "it out "
+		            "with --only",
+		            MAX_BLOCK_SIZE >> 20);
+	deflate_parts(&stored, parts, PART_FIELDS + field_count);
+	store_integer(sizes[0], LENGTH_SIZE, false, stored.count);
+	store_integer(sizes[1], LENGTH_SIZE, false, size);
+	/* A failure stays in the stream until the file is committed. */
+	output->offset += fwrite(sizes, 1, sizeof(sizes), output->stream);
+	output->offset += fwrite(stored.items, 1, stored.count, output->stream);
+	vector_free(&stored);
+	for (size_t part = 0; part < PART_COUNT; part++)
+		vector_free(&parts[part]);
+	return true;
+}
+
+/* The table's own running numbers are here those of the record before. */
+static void add_running(struct table_writer *table, uint32_t contents, struct text *directory)
+{
+	for (size_t which = 0; which < table->running_count; which++) {
+		uint64_t before = table->running[which];
+
+		memcpy(&table->running[which],
+		       set_member(&table->contents, contents) + which * sizeof(before),
+		       sizeof(before));
+		add_number(directory, fold_sign(table->running[which] - before));
+	}
+}
+
+bool write_table(struct output *output, struct table_writer *table, enum table kind,
+                 struct table_writer *image)
+{
+	const struct table_layout *layout = &table_layouts[kind];
+	struct text parts[PART_COUNT] = {0};
+	struct pairs blocks = {0};
+	struct pair previous = {0};
+	uint64_t key = 0;
+
+	if (kind >= TABLE_NAMES && kind <= TABLE_SYMBOL_NAMES)
+		gather_index(table, kind == TABLE_SYMBOL_NAMES);
+	sort_pairs(&table->records);
+	for_each (record, &table->records) {
+		if (!parts[PART_DIRECTORY].count) {
+			add_pair(&blocks, key = record->key, output->offset);
+			memset(table->running, 0, sizeof(table->running));
+		}
+		add_number(&parts[PART_DIRECTORY], record->key - key);
+		key = record->key;
+		add_running(table, (uint32_t)record->value, &parts[PART_DIRECTORY]);
+		copy_contents(table, (uint32_t)record->value, parts + PART_FIELDS,
+		              layout->field_count, &parts[PART_DIRECTORY]);
+		if ((record == vector_last(&table->records) ||
+		     (image && parts_size(parts) >> 10 >= layout->block_kib)) &&
+		    !write_block(output, parts, layout->field_count))
+			return false;
+	}
+	if (image) {
+		put_number(image, FIELD_NUMBERS, blocks.count);
+		for_each (block, &blocks) {
+			put_number(image, FIELD_NUMBERS, block->key - previous.key);
+			put_number(image, FIELD_NUMBERS, block->value - previous.value);
+			previous = *block;
+		}
+	}
+	vector_free(&blocks);
+	table_free(table);
+	return true;
+}
+
+void table_free(struct table_writer *table)
+{
+	for (size_t field = 0; field < FIELD_COUNT; field++)
+		vector_free(&table->fields[field]);
+	set_free(&table->contents);
+	vector_free(&table->records);
+}

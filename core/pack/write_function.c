@@ -1,0 +1,383 @@
+/* Writing a function: its scopes, rows and locations. read_function.c is its mirror. */
+#include "core/pack/writer.h"
+
+enum {
+	/* A row is told against a recent line that is at most this far from it. */
+	NEAR_LINES = 64,
+	/* An older line must be nearer by this much, since regular choices deflate better. */
+	OLDER_LINE_PENALTY = 3,
+};
+
+struct saver {
+	struct writer *writer;
+	struct table_writer *table;
+	struct function *function;
+	struct timeline timeline;
+	size_t anchor; /* the moment where the latest scope starts */
+	bool has_symbol_name;
+	struct {
+		VECTOR_OF(struct spans);
+	} locations; /* of every variable, in order */
+	size_t next_location;
+};
+
+uint32_t file_number(struct writer *writer, const char *path)
+{
+	if (!path)
+		return 0;
+	put_string(&writer->tables[TABLE_FILES], path);
+	return end_numbered_record(&writer->tables[TABLE_FILES]);
+}
+
+static void put_expr(struct writer *writer, struct table_writer *table, const struct expr *expr)
+{
+	struct image *image = writer->source->image;
+	uint64_t value = (uint64_t)expr->value;
+	struct symbol symbol;
+
+	if (expr->op == EXPR_REGISTER) {
+		put_number(table, FIELD_LOCATIONS, FIRST_REGISTER_NODE + value);
+		return;
+	}
+	put_number(table, FIELD_LOCATIONS, expr->op);
+	if (expr->op == EXPR_ADDRESS) {
+		if (writer->is_part && image->ops->symbol_at(image, value, &symbol))
+			add_name(&writer->needed, symbol.name);
+		put_difference(table, FIELD_NUMBERS, value - writer->base - table->address);
+		table->address = value - writer->base;
+	} else if (expr->op < EXPR_FIRST_BINARY) {
+		put_difference(table, FIELD_LOCATIONS, value);
+	}
+	if (expr->op >= EXPR_FIRST_UNARY)
+		put_expr(writer, table, expr->left);
+	if (expr->op >= EXPR_FIRST_BINARY)
+		put_expr(writer, table, expr->right);
+}
+
+void put_location(struct writer *writer, struct table_writer *table, struct location location)
+{
+	for_each (piece, &location) {
+		unsigned bits = (unsigned)piece->in_memory << PIECE_IN_MEMORY |
+		                (unsigned)(piece->bits != 0) << PIECE_HAS_BITS |
+		                (unsigned)(piece != vector_last(&location)) << PIECE_HAS_MORE |
+		                piece->loss << PIECE_LOSS;
+
+		if (!bits && location.count == 1 && piece->expr->op == EXPR_REGISTER &&
+		    (uint64_t)piece->expr->value < PLAIN_REGISTERS) {
+			put_number(table, FIELD_LOCATIONS, (uint64_t)piece->expr->value);
+			return;
+		}
+		put_number(table, FIELD_LOCATIONS, PLAIN_REGISTERS + bits);
+		if (piece->bits)
+			put_number(table, FIELD_LOCATIONS, piece->bits);
+		if (!piece->loss)
+			put_expr(writer, table, piece->expr);
+	}
+}
+
+static bool holds_everywhere(const struct spans *spans)
+{
+	return spans->count == 1 && !spans->items->is_blanket && !spans->items->start.address &&
+	       spans->items->end.address == UINT64_MAX;
+}
+
+static void add_moment(struct pairs *moments, struct moment at)
+{
+	add_pair(moments, at.address, at.view);
+}
+
+static bool gather_moments(struct saver *saver)
+{
+	struct function *function = saver->function;
+	struct source *source = function->source;
+	struct pairs moments = {0};
+
+	for_each (row, &function->rows)
+		add_moment(&moments, row->at);
+	for_each (scope, &function->scopes) {
+		if (scope->kind != SCOPE_BLOCK)
+			add_moment(&moments, scope->entry);
+		for_each (range, &scope->ranges) {
+			add_pair(&moments, range->start, 0);
+			add_pair(&moments, range->end, 0);
+		}
+		for_each (variable, &scope->variables) {
+			struct spans *spans = vector_add(&saver->locations);
+
+			if (!source->ops->locate(source, function, variable, spans))
+				return false;
+			if (holds_everywhere(spans))
+				continue;
+			for_each (span, spans) {
+				add_moment(&moments, span->start);
+				add_moment(&moments, span->end);
+			}
+		}
+	}
+	sort_pairs(&moments);
+	for_each (moment, &moments)
+		timeline_add(&saver->timeline,
+		             (struct moment){moment->key, (uint32_t)moment->value});
+	vector_free(&moments);
+	return true;
+}
+
+static size_t find_mark(const struct timeline *timeline, struct moment at)
+{
+	size_t low = 0, high = timeline->count;
+
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		if (moment_compare(timeline->items[middle].at, at) <= 0)
+			low = middle;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Tells `at` from moment number `from`, and gives its own number. */
+static size_t put_moment(struct saver *saver, enum field field, size_t from, struct moment at)
+{
+	struct mark *marks = saver->timeline.items;
+	size_t to = find_mark(&saver->timeline, at), way = to > from ? 1 : SIZE_MAX;
+	uint64_t count = 0;
+
+	while (from != to) {
+		from += way;
+		count += marks[from].rank == marks[to].rank;
+	}
+	put_number(saver->table, field,
+	           fold_sign(way == 1 ? count : -count) * RANK_COUNT + marks[to].rank);
+	marks[to].rank = RANK_TOLD;
+	return to;
+}
+
+static uint32_t origin_number(struct writer *writer, const struct scope *scope, const char *name)
+{
+	struct table_writer *table = &writer->tables[TABLE_ORIGINS];
+	uint64_t parameters = 0;
+
+	put_string(table, name);
+	put_number(table, FIELD_NUMBERS, file_number(writer, scope->declared.file));
+	put_number(table, FIELD_NUMBERS, scope->declared.line);
+	put_number(table, FIELD_NUMBERS, type_number(writer, scope->result));
+	for_each (variable, &scope->variables) {
+		put_string(table, variable->name);
+		put_number(table, FIELD_TEXT, type_number(writer, variable->type));
+		parameters += variable->is_parameter;
+	}
+	put_number(table, FIELD_NUMBERS, parameters);
+	return end_numbered_record(table);
+}
+
+static void mark_if_elsewhere(struct writer *writer, enum table index, uint64_t key,
+                              const char *name)
+{
+	if (has_name(&writer->elsewhere, name))
+		add_pair(&writer->tables[index].records, key, ELSEWHERE);
+}
+
+static void put_spans(struct saver *saver)
+{
+	const struct spans *spans = &saver->locations.items[saver->next_location++];
+	size_t previous = saver->anchor;
+	bool is_blanket = false;
+
+	if (holds_everywhere(spans)) {
+		put_number(saver->table, FIELD_SPAN_STARTS, 0);
+		put_location(saver->writer, saver->table, spans->items->location);
+		return;
+	}
+	for_each (span, spans)
+		is_blanket |= span->is_blanket;
+	put_number(saver->table, FIELD_SPAN_STARTS, (spans->count << 1 | is_blanket) + 1);
+	for_each (span, spans) {
+		previous = put_moment(saver, FIELD_SPAN_STARTS, previous, span->start);
+		previous = put_moment(saver, FIELD_SPAN_ENDS, previous, span->end);
+		put_location(saver->writer, saver->table, span->location);
+	}
+}
+
+static void put_call(struct saver *saver, const struct scope *scope)
+{
+	const struct function *function = saver->function;
+	struct source_line caller = call_context(function, scope);
+	bool is_elsewhere = !same(scope->called.file, caller.file);
+
+	put_number(saver->table, FIELD_POSITIONS,
+	           fold_sign((uint64_t)scope->called.line - (is_elsewhere ? 0 : caller.line)) << 1 |
+	                   is_elsewhere);
+	if (is_elsewhere)
+		put_number(saver->table, FIELD_POSITIONS,
+		           file_number(saver->writer, scope->called.file));
+}
+
+static void put_ranges(struct saver *saver, const struct scope *scope)
+{
+	const struct scope *parent = scope_parent(saver->function, scope);
+	size_t count = scope->ranges.count, previous = saver->anchor;
+	bool is_as_parent =
+	        parent && count && count == parent->ranges.count &&
+	        !memcmp(scope->ranges.items, parent->ranges.items, count * sizeof(struct range));
+
+	put_number(saver->table, FIELD_SCOPES, is_as_parent ? 0 : count + 1);
+	if (is_as_parent)
+		return;
+	for_each (range, &scope->ranges) {
+		previous =
+		        put_moment(saver, FIELD_RANGES, previous, (struct moment){range->start, 0});
+		if (scope->kind == SCOPE_BLOCK && range == scope->ranges.items)
+			saver->anchor = previous;
+		previous =
+		        put_moment(saver, FIELD_RANGES, previous, (struct moment){range->end, 0});
+	}
+}
+
+static void put_scope(struct saver *saver, const struct scope *scope)
+{
+	struct writer *writer = saver->writer;
+	uint32_t own = (uint32_t)(scope - saver->function->scopes.items);
+	const char *name = !own && saver->has_symbol_name ? NULL : scope->name;
+	size_t known_origins = writer->tables[TABLE_ORIGINS].records.count;
+	uint32_t origin = origin_number(writer, scope, name);
+
+	put_number(saver->table, FIELD_SCOPES,
+	           (own - scope->parent) << 1 | (scope->kind == SCOPE_BLOCK));
+	put_number(saver->table, FIELD_REFERENCES, origin > known_origins ? 0 : origin);
+	if (scope->kind != SCOPE_BLOCK) {
+		saver->anchor = put_moment(saver, FIELD_ENTRIES, saver->anchor, scope->entry);
+		saver->timeline.items[saver->anchor].entering = own + 1;
+	}
+	put_ranges(saver, scope);
+	if (scope->kind == SCOPE_INLINED)
+		put_call(saver, scope);
+	for (size_t left = scope->variables.count; left; left--)
+		put_spans(saver);
+	if (name)
+		add_pair(&writer->tables[TABLE_NAMES].records, name_key(name),
+		         writer->function_count);
+	if (scope->name)
+		mark_if_elsewhere(writer, TABLE_NAMES, name_key(scope->name), scope->name);
+}
+
+static void put_line(struct saver *saver, struct source_line recent[RECENT_LINES],
+                     struct source_line line)
+{
+	size_t slot = RECENT_LINES - 1;
+	uint64_t bar = 2ULL * NEAR_LINES, number = 0;
+
+	for (size_t each = 0; each < RECENT_LINES; each++) {
+		uint64_t distance = fold_sign((uint64_t)line.line - recent[each].line);
+
+		if (distance + 2ULL * OLDER_LINE_PENALTY < bar &&
+		    same(line.file, recent[each].file)) {
+			bar = distance;
+			slot = each;
+			number = 1 + distance * RECENT_LINES + slot;
+		}
+	}
+	put_number(saver->table, FIELD_LINES, number);
+	if (!number) {
+		put_number(saver->table, FIELD_POSITIONS, file_number(saver->writer, line.file));
+		put_number(saver->table, FIELD_POSITIONS, line.line);
+	}
+	promote_line(recent, slot, line);
+}
+
+static void put_tick(struct saver *saver, struct moment *previous, struct moment at, unsigned tick)
+{
+	uint64_t advance = at.address - previous->address;
+	int32_t surprise = (int32_t)(at.view - (advance ? 0 : previous->view + 1));
+
+	if (surprise)
+		put_number(saver->table, FIELD_TIMELINE,
+		           fold_sign((uint64_t)surprise) * TICK_COUNT + TICK_VIEW);
+	put_number(saver->table, FIELD_TIMELINE, advance * TICK_COUNT + tick);
+	*previous = at;
+}
+
+static void put_timeline(struct saver *saver, struct moment previous)
+{
+	const struct function *function = saver->function;
+	struct source_line recent[RECENT_LINES] = {0};
+	size_t next = 0;
+
+	for_each (mark, &saver->timeline) {
+		size_t first = next;
+
+		if (mark->entering)
+			promote_line(recent, RECENT_LINES - 1,
+			             function->scopes.items[mark->entering - 1].declared);
+		while (next < function->rows.count &&
+		       !moment_compare(function->rows.items[next].at, mark->at)) {
+			const struct row *row = &function->rows.items[next++];
+			bool keeps_line = row->source.line == recent->line &&
+			                  same(row->source.file, recent->file);
+
+			if (row->ends_prologue)
+				put_number(saver->table, FIELD_TIMELINE, TICK_ENDS_PROLOGUE);
+			put_tick(saver, &previous, mark->at,
+			         TICK_ROW + (row->is_statement ? ROW_IS_STATEMENT : 0U) +
+			                 (keeps_line ? ROW_KEEPS_LINE : 0U));
+			if (!keeps_line)
+				put_line(saver, recent, row->source);
+		}
+		if (next == first)
+			put_tick(saver, &previous, mark->at, TICK_MOMENT);
+	}
+}
+
+static void index_lines(struct writer *writer, const struct function *function)
+{
+	const char *path = NULL;
+	uint64_t file = 0;
+
+	for_each (row, &function->rows) {
+		if (row->source.file != path)
+			file = file_number(writer, path = row->source.file);
+		uint64_t key = line_key(file, row->source.line);
+
+		add_pair(&writer->tables[TABLE_LINES].records, key, writer->function_count);
+		if (writer->is_part)
+			mark_if_elsewhere(writer, TABLE_LINES, key, path);
+	}
+}
+
+bool write_function(struct writer *writer, struct function *function)
+{
+	struct table_writer *table = &writer->tables[TABLE_FUNCTIONS];
+	struct saver saver = {.writer = writer, .table = table, .function = function};
+
+	if (!gather_moments(&saver))
+		return false;
+	struct moment origin = {saver.timeline.items->at.address, LAST_VIEW};
+
+	saver.has_symbol_name = write_code(writer, function, ++writer->function_count) &&
+	                        function->symbol.is_function &&
+	                        same(function->scopes.items->name, function->symbol.name);
+	put_number(table, FIELD_NUMBERS,
+	           (unsigned)function->is_optimized << FUNCTION_IS_OPTIMIZED |
+	                   (unsigned)function->has_views << FUNCTION_HAS_VIEWS |
+	                   (unsigned)function->marks_statements << FUNCTION_MARKS_STATEMENTS |
+	                   (unsigned)function->is_conventional << FUNCTION_IS_CONVENTIONAL |
+	                   (unsigned)function->is_variadic << FUNCTION_IS_VARIADIC |
+	                   (unsigned)function->is_cplusplus << FUNCTION_IS_CPLUSPLUS |
+	                   (unsigned)saver.has_symbol_name << FUNCTION_HAS_SYMBOL_NAME);
+	put_running(table, RUNNING_DIRECTORY, file_number(writer, function->directory));
+	put_running(table, RUNNING_UNIT, writer->unit_number);
+	put_running(table, RUNNING_ORIGIN, writer->tables[TABLE_ORIGINS].records.count + 1);
+	put_running(table, RUNNING_ADDRESS, origin.address);
+	for_each (scope, &function->scopes)
+		put_scope(&saver, scope);
+	put_timeline(&saver, origin);
+	end_record(table, writer->function_count);
+	index_lines(writer, function);
+
+	for_each (spans, &saver.locations)
+		vector_free(spans);
+	vector_free(&saver.locations);
+	vector_free(&saver.timeline);
+	return true;
+}
