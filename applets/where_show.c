@@ -186,7 +186,7 @@ static void add_clues(struct answer *answer)
 {
 	for (const struct clue *clue = answer->access.address.clue; clue; clue = clue->value.clue) {
 		text_add(&answer->out,
-		         "    %s +%#" PRIx64 ": %s = ", clue->is_declared ? "at" : "from",
+		         "    %s +0x%" PRIx64 ": %s = ", clue->is_declared ? "at" : "from",
 		         clue->address - answer->place->function.symbol.address,
 		         register_name(answer, clue->number));
 		value_spell(&answer->place->routine, &clue->value, &answer->out);
@@ -310,7 +310,7 @@ void show_place(struct place *place, const struct address *address, const struct
 	} else if (address->symbol || !place->symbol.name) {
 		text_add(out, "%s   ", address->text);
 	} else {
-		text_add(out, "%s+%#" PRIx64 "   ", place->symbol.name,
+		text_add(out, "%s+0x%" PRIx64 "   ", place->symbol.name,
 		         place->address - place->symbol.address);
 	}
 	add_lines(&answer);

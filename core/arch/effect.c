@@ -3,11 +3,11 @@
 #include <elf.h>
 
 static const struct effect_rules all_rules[] = {
-        {EM_ARM, 4, 0, 14, 0x2ff0, arm_effect},               /* r4-r11, sp */
-        {EM_AARCH64, 8, 0, 30, 0xbff80000, arm64_effect},     /* x19-x29, sp */
-        {EM_RISCV, 8, 10, 1, 0x0ffc031c, riscv_effect},       /* sp, gp, tp, s0-s11 */
-        {EM_RISCV, 4, 10, 1, 0x0ffc031c, riscv_effect},       /* the same */
-        {EM_X86_64, 8, 0, REGISTER_NONE, 0xf0c8, x86_effect}, /* bx, bp, sp, r12-r15 */
+        {EM_ARM, 4, 0, 0, 14, 0x2ff0, arm_effect},               /* r4-r11, sp */
+        {EM_AARCH64, 8, 0, 0, 30, 0xbff80000, arm64_effect},     /* x19-x29, sp */
+        {EM_RISCV, 8, 10, 10, 1, 0x0ffc031c, riscv_effect},      /* sp, gp, tp, s0-s11 */
+        {EM_RISCV, 4, 10, 10, 1, 0x0ffc031c, riscv_effect},      /* the same */
+        {EM_X86_64, 8, 5, 0, REGISTER_NONE, 0xf0c8, x86_effect}, /* bx, bp, sp, r12-r15 */
 };
 
 const struct effect_rules *effect_rules_of(const struct arch *arch)

@@ -51,6 +51,7 @@ enum {
 struct effect_rules {
 	uint16_t machine;
 	uint8_t word_size;
+	uint8_t argument;   /* the register of a call's first argument */
 	uint8_t result;     /* the register that a call returns a pointer in */
 	uint8_t link;       /* the one that holds the return address, or REGISTER_NONE */
 	uint32_t preserved; /* the ones that a call leaves alone */

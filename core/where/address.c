@@ -131,21 +131,22 @@ static struct source *open_source(const struct target_request *target, const cha
 static bool load_function(struct place *place, struct source *source)
 {
 	struct function_ids ids = {0};
-	bool succeeded = source->ops->search_address(source, place->address, &ids);
 
-	if (place->has_function &&
-	    (source != place->source || !ids.count || ids.items[0] != place->function.id)) {
+	if (place->has_function) {
+		if (source == place->source &&
+		    scope_holds(place->function.scopes.items, place->address))
+			return true;
 		routine_release(&place->routine);
-		place->has_function = false;
 	}
 	place->source = source;
 	place->routine.function = &place->function;
-	if (succeeded && ids.count && !place->has_function) {
-		succeeded = place->has_function =
-		        function_load(source, ids.items[0], &place->function);
-		if (!succeeded)
-			function_release(&place->function);
+	bool succeeded = source->ops->search_address(source, place->address, &ids);
+
+	if (succeeded && ids.count && !function_load(source, ids.items[0], &place->function)) {
+		function_release(&place->function);
+		succeeded = false;
 	}
+	place->has_function = succeeded && ids.count;
 	vector_free(&ids);
 	return succeeded;
 }

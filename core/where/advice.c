@@ -29,7 +29,7 @@ bool advise_probe(struct place *place, const struct variable *variable, struct t
 	    step->address < function->symbol.address ||
 	    (image->kind != IMAGE_PROGRAM && image->ops->barrier(image, &function->symbol)))
 		return false;
-	text_add(spec, "%s+%#" PRIx64, function->symbol.name,
+	text_add(spec, "%s+0x%" PRIx64, function->symbol.name,
 	         step->address - function->symbol.address);
 	if (variable && is_readable(function, variable, step->address))
 		text_add(spec, " %s", variable->name);

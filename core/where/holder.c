@@ -77,13 +77,26 @@ static void weigh(struct routine *routine, const struct binding *binding, int64_
 	                  (binding->offset ? 0 : 2U) | candidate->is_local;
 }
 
+/* Whether a path has the other in it, as ".lock.{val | tail}" has ".val". */
+static bool includes(const char *path, const char *part)
+{
+	if (!*part++)
+		return true;
+	size_t length = strlen(part);
+
+	while (*path && (path = strstr(path + 1, part)))
+		if (!is_name_character(path[-1]) && !is_name_character(path[length]))
+			return true;
+	return false;
+}
+
 /* Two pointers to records agree if one record is a part of the other; else one is a cast. */
 static bool conflict(const struct candidate *left, const struct candidate *right)
 {
 	const char *first = text_string(&left->path), *second = text_string(&right->path);
 
 	return left->hold == HOLD_FITTING && right->hold == HOLD_FITTING &&
-	       !has_suffix(first, second) && !has_suffix(second, first);
+	       !includes(first, second) && !includes(second, first);
 }
 
 enum hold holder_value(struct routine *routine, const struct instruction *at,

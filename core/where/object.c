@@ -12,13 +12,19 @@ const char *routine_keep(const struct routine *routine, struct text *text)
 	return kept;
 }
 
-type_id routine_declared(const struct routine *routine, enum declared_kind kind, const char *symbol)
+type_id routine_declared(struct routine *routine, enum declared_kind kind, const char *symbol)
 {
 	struct source *source = routine->function->source;
 
-	return source->ops->declared
-	               ? source->ops->declared(source, routine->function, kind, symbol)
-	               : VOID_TYPE;
+	for_each (known, &routine->declarations)
+		if (known->kind == kind && same(known->name, symbol))
+			return known->type;
+	type_id type = source->ops->declared
+	                       ? source->ops->declared(source, routine->function, kind, symbol)
+	                       : VOID_TYPE;
+
+	*vector_add(&routine->declarations) = (struct declaration){symbol, kind, type};
+	return type;
 }
 
 bool value_symbol(const struct routine *routine, const struct value *value, struct symbol *symbol)
@@ -190,8 +196,9 @@ static void global_object(struct routine *routine, const struct value *address,
 
 	if (type) {
 		variable_object(routine, symbol->name, type, extent, object);
-	} else if (!extent.stride && !extent.offset && symbol->size == extent.size) {
-		object->expression = symbol->name; /* such as the stack canary */
+	} else if (!extent.stride && !extent.offset && symbol->size <= 8) {
+		object->expression =
+		        symbol->name; /* the stack canary, or an alias such as jiffies_64 */
 		object->reason = REASON_NONE;
 	} else {
 		object->reason = REASON_NO_TYPE;
@@ -204,13 +211,21 @@ static void stack_object(struct routine *routine, struct instruction *instructio
 {
 	const struct binding *best = NULL;
 	uint64_t pc = instruction->step->address;
+	/* A slot that is written belongs to whatever is there next. */
+	struct instruction *after = instruction->effect.kind == EFFECT_STORE &&
+	                                            instruction != vector_last(&routine->code) &&
+	                                            !instruction[1].step->is_joined
+	                                    ? instruction + 1
+	                                    : instruction;
 
 	object->storage = STORAGE_STACK;
 	for_each (binding, &routine->bindings) {
+		struct instruction *at = binding->is_blanket ? instruction : after;
+
 		if (!binding->in_memory || binding->number == REGISTER_IMAGE ||
-		    !binding_holds(binding, pc))
+		    !binding_holds(binding, at->step->address))
 			continue;
-		struct slot base = frame_register(routine, instruction, binding->number);
+		struct slot base = frame_register(routine, at, binding->number);
 		int64_t offset = distance(
 		        routine, (uint64_t)base.offset + (uint64_t)binding->offset, address);
 
@@ -253,7 +268,7 @@ void object_at(struct routine *routine, struct instruction *instruction,
 		global_object(routine, address, &symbol, extent, object);
 	} else if (address->kind == VALUE_ADDRESS && !address->stride) {
 		object->storage = STORAGE_LITERAL;
-	} else if (address->kind == VALUE_NUMBER && address->stride) {
+	} else if (address->kind == VALUE_NUMBER && address->reason) {
 		object->reason = address->reason == REASON_REGISTER_SAVE ? REASON_NO_VARIABLE
 		                                                         : address->reason;
 	}

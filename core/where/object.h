@@ -37,7 +37,6 @@ void value_spell(const struct routine *routine, const struct value *value, struc
 /* Moves a text to the function's arena. */
 const char *routine_keep(const struct routine *routine, struct text *text);
 /* What the function's unit declares under a symbol's name, or VOID_TYPE. */
-type_id routine_declared(const struct routine *routine, enum declared_kind kind,
-                         const char *symbol);
+type_id routine_declared(struct routine *routine, enum declared_kind kind, const char *symbol);
 
 #endif

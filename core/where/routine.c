@@ -8,19 +8,33 @@ static struct instruction *instruction_at(const struct routine *routine, uint64_
 	return step ? &routine->code.items[step - outline->items] : NULL;
 }
 
-static bool decode(struct routine *routine, struct decoder *decoder,
+/* Reads the instructions that follow one another from `first` on. */
+static bool read_run(struct function *function, const struct step *first, struct text *bytes)
+{
+	struct image *image = function->source->image;
+	size_t size = 0;
+
+	for (const struct step *step = first;
+	     step <= vector_last(&function->outline) && step->address == first->address + size;
+	     step++)
+		size += step->length;
+	text_cut(bytes, 0);
+	char *room = memset(text_reserve(bytes, size + DECODE_WINDOW), 0, size + DECODE_WINDOW);
+
+	bytes->count = size;
+	return image->ops->read(image, first->address, room, size);
+}
+
+static void decode(struct routine *routine, struct decoder *decoder, const uint8_t *bytes,
                    struct instruction *instruction)
 {
-	struct image *image = routine->function->source->image;
 	const struct step *step = instruction->step;
 	struct effect *effect = &instruction->effect;
-	uint8_t bytes[DECODE_WINDOW] = {0};
+
 	struct step again;
 
 	if (step->obstacle == OBSTACLE_DATA || step->flow == FLOW_PAD)
-		return true;
-	if (!image->ops->read(image, step->address, bytes, step->length))
-		return false;
+		return;
 	effect_decode(routine->rules, decoder, step, bytes, effect);
 	decode_step(decoder, step->address, bytes, &again);
 	/* What a conditional return restores never reaches the next instruction. */
@@ -28,7 +42,6 @@ static bool decode(struct routine *routine, struct decoder *decoder,
 		instruction->writes = effect_writes(effect);
 	if (step->flow == FLOW_CALL)
 		instruction->writes |= ~routine->rules->preserved;
-	return true;
 }
 
 static void link_to(struct routine *routine, struct instruction *from, struct instruction *to)
@@ -103,11 +116,41 @@ static void follow_sp(struct routine *routine)
 	}
 }
 
+static bool decode_all(struct routine *routine, const struct outline *outline)
+{
+	struct function *function = routine->function;
+	struct decoder decoder = {.arch = function->source->image->arch,
+	                          .is_thumb = outline->is_thumb,
+	                          .big_endian = outline->big_endian};
+	struct text bytes = {0};
+	size_t used = 0;
+
+	routine->code.items =
+	        arena_allocate(&function->arena, outline->count * sizeof(*routine->code.items));
+	for_each (step, outline) {
+		if (used == bytes.count) {
+			used = 0;
+			if (!read_run(function, step, &bytes)) {
+				routine->code.count = 0;
+				break;
+			}
+		}
+		struct instruction *instruction = &routine->code.items[routine->code.count++];
+
+		instruction->step = step;
+		instruction->is_entry = step->address == function->symbol.address;
+		instruction->sp.frame = instruction->is_entry;
+		decode(routine, &decoder, (uint8_t *)bytes.items + used, instruction);
+		used += step->length;
+	}
+	vector_free(&bytes);
+	return routine->code.count;
+}
+
 static bool read_code(struct routine *routine)
 {
 	struct function *function = routine->function;
 	struct image *image = function->source->image;
-	struct decoder decoder = {.arch = image->arch};
 
 	routine->rules = effect_rules_of(image->arch);
 	if (!routine->rules)
@@ -117,23 +160,9 @@ static bool read_code(struct routine *routine)
 		            image->kind == IMAGE_KERNEL ? "vmlinux" : "ELF file");
 	const struct outline *outline = function_outline(function);
 
-	if (!outline)
+	if (!outline || !decode_all(routine, outline))
 		return false;
-	struct instruction *instruction =
-	        arena_allocate(&function->arena, outline->count * sizeof(*instruction));
-
-	decoder.is_thumb = outline->is_thumb;
-	decoder.big_endian = outline->big_endian;
 	routine->bindings.count = 0; /* so that they are read again, and mark the instructions */
-	routine->code.items = instruction;
-	for_each (step, outline) {
-		instruction->step = step;
-		instruction->is_entry = step->address == function->symbol.address;
-		instruction->sp.frame = instruction->is_entry;
-		if (!decode(routine, &decoder, instruction++))
-			return false;
-	}
-	routine->code.count = outline->count;
 	for_each (from, &routine->code)
 		link_onwards(routine, from);
 	follow_sp(routine);
@@ -215,5 +244,6 @@ void routine_release(struct routine *routine)
 {
 	function_release(routine->function);
 	vector_free(&routine->bindings);
+	vector_free(&routine->declarations);
 	*routine = (struct routine){.function = routine->function};
 }

@@ -41,6 +41,12 @@ struct binding {
 	bool is_blanket; /* it holds only inside the scope */
 };
 
+struct declaration {
+	const char *name;
+	enum declared_kind kind;
+	type_id type;
+};
+
 /* Start as `{.function = function}`. */
 struct routine {
 	struct function *function;
@@ -52,6 +58,10 @@ struct routine {
 	struct {
 		VECTOR_OF(struct binding);
 	} bindings;
+	/* Each costs a walk of the unit. */
+	struct {
+		VECTOR_OF(struct declaration);
+	} declarations;
 };
 
 /* The instruction that starts at an address. NULL, with a failure, if there is no code there. */

@@ -4,7 +4,7 @@
 
 enum {
 	MAX_DEPTH = 32,
-	MAX_VISITS = 200000, /* instructions walked over for one question */
+	MAX_VISITS = 50000, /* instructions walked over for one question */
 };
 
 /* A register or a word on the stack, just before an instruction. */
@@ -12,6 +12,7 @@ struct goal {
 	struct instruction *at;
 	unsigned number; /* REGISTER_NONE for the slot */
 	struct slot slot;
+	unsigned size;  /* the slot's */
 	int64_t wanted; /* the offset that it will be used with, which picks among variables */
 
 	/* While it is sought: what a loop that leads back to it is taken to bring. */
@@ -136,10 +137,8 @@ static void loaded_value(struct tracker *tracker, struct instruction *at, unsign
 	address.offset = (int64_t)((uint64_t)address.offset + (uint64_t)part * size);
 	object_at(tracker->routine, at, &address, size, &object);
 	object_contents(tracker->source, &object, value);
-	value->is_looped = address.is_looped;
-	if (size != tracker->routine->rules->word_size)
-		return;
-	if (object.storage == STORAGE_LITERAL)
+
+	if (object.storage == STORAGE_LITERAL && size == tracker->routine->rules->word_size)
 		literal_value(tracker, &address, size, value);
 	if (object.storage == STORAGE_GLOBAL && !object.reason &&
 	    (after_prefix(object.expression, "__per_cpu_offset") ||
@@ -152,13 +151,15 @@ static void loaded_value(struct tracker *tracker, struct instruction *at, unsign
 	    value_fits(tracker->source, value, wanted))
 		return;
 	seek(tracker,
-	     (struct goal){at, REGISTER_NONE, {address.offset, address.origin}, .wanted = wanted},
+	     (struct goal){
+	             at, REGISTER_NONE, {address.offset, address.origin}, size, .wanted = wanted},
 	     &spilled);
-	if (!object.expression || spilled.kind != VALUE_NUMBER)
+	if (spilled.kind == VALUE_NUMBER ? !object.expression
+	                                 : size == tracker->routine->rules->word_size)
 		*value = spilled;
 }
 
-static void call_result(struct tracker *tracker, const struct instruction *call,
+static void call_result(struct tracker *tracker, struct instruction *call, int64_t wanted,
                         struct value *value)
 {
 	struct image *image = tracker->source->image;
@@ -167,11 +168,17 @@ static void call_result(struct tracker *tracker, const struct instruction *call,
 
 	if (!call->step->target || !image->ops->symbol_at(image, call->step->target, &callee))
 		return;
-	text_add_bytes(&name, callee.name, strcspn(callee.name, "."));
-	type_id type = routine_declared(tracker->routine, DECLARED_FUNCTION, name.items);
+	/* Compilers rely on these to give back their first argument. */
+	const char *plain = callee.name + strspn(callee.name, "_");
 
-	text_add(&name, "()");
-	value_set_typed(tracker->source, value, type, routine_keep(tracker->routine, &name));
+	if (same(plain, "memset") || same(plain, "memcpy")) {
+		register_value(tracker, call, tracker->routine->rules->argument, wanted, value);
+		return;
+	}
+	text_add(&name, "%s()", callee.name);
+	value_set_typed(tracker->source, value,
+	                routine_declared(tracker->routine, DECLARED_FUNCTION, callee.name),
+	                routine_keep(tracker->routine, &name));
 }
 
 /* What an instruction that writes a register leaves in it. */
@@ -185,7 +192,7 @@ static void written_value(struct tracker *tracker, struct instruction *at, const
 	value_set_unknown(value, at->step->flow == FLOW_CALL ? REASON_NO_TYPE : REASON_COMPUTED);
 	if (at->step->flow == FLOW_CALL) {
 		if (goal->number == tracker->routine->rules->result && !tracker->wants_stack_only)
-			call_result(tracker, at, value);
+			call_result(tracker, at, goal->wanted, value);
 	} else if (effect->clobbers >> goal->number & 1) {
 		return;
 	} else if (effect->advance && goal->number == effect->base) {
@@ -222,7 +229,7 @@ static bool stored_value(struct tracker *tracker, struct instruction *at, const 
                          struct value *value)
 {
 	const struct effect *effect = &at->effect;
-	int64_t word = tracker->routine->rules->word_size;
+	int64_t size = goal->size;
 
 	if (effect->kind < EFFECT_STORE)
 		return false;
@@ -236,12 +243,12 @@ static bool stored_value(struct tracker *tracker, struct instruction *at, const 
 	}
 	int64_t inside = (int64_t)((uint64_t)goal->slot.offset - (uint64_t)at->stored.offset);
 
-	if (at->stored.frame != goal->slot.frame || inside <= -word || inside >= effect->size)
+	if (at->stored.frame != goal->slot.frame || inside <= -size || inside >= effect->size)
 		return false;
 	value_set_unknown(value, REASON_NO_VARIABLE);
-	if (effect->kind == EFFECT_STORE && effect->size == effect->count * word &&
-	    !(inside & (word - 1)))
-		register_value(tracker, at, effect->moved[(unsigned)inside / (unsigned)word],
+	if (effect->kind == EFFECT_STORE && effect->size == effect->count * size &&
+	    !(inside & (size - 1)))
+		register_value(tracker, at, effect->moved[(unsigned)inside / goal->size],
 		               goal->wanted, value);
 	/* A small constant may only have initialised something whose address was then passed on. */
 	if (value_is_constant(value) && (uint64_t)value->offset < 4096)
@@ -336,6 +343,13 @@ static bool has_opposite(const struct instruction *at, const struct goal *goal)
 	       goal->number != REGISTER_NONE && at->edges->from->writes >> goal->number & 1;
 }
 
+/* No further path can add to what is known of such a value. */
+static bool is_hopeless(const struct value *value)
+{
+	return value->kind == VALUE_NUMBER && value->stride == 1 && !value->offset &&
+	       !value->name && value->reason && value->reason != REASON_REGISTER_SAVE;
+}
+
 static void walk(struct tracker *tracker, const struct goal *goal, struct value *value)
 {
 	const struct routine *routine = tracker->routine;
@@ -347,7 +361,7 @@ static void walk(struct tracker *tracker, const struct goal *goal, struct value 
 
 	*value = (struct value){.kind = VALUE_PENDING};
 	*vector_add(&pending) = goal->at;
-	while (pending.count && ++tracker->visits < MAX_VISITS) {
+	while (pending.count && !is_hopeless(value) && ++tracker->visits < MAX_VISITS) {
 		struct instruction *at = pending.items[--pending.count];
 
 		if (merge_holder(tracker, at, goal, value))
@@ -367,6 +381,8 @@ static void walk(struct tracker *tracker, const struct goal *goal, struct value 
 				*vector_add(&pending) = from;
 		}
 	}
+	if (pending.count)
+		value->origin = 0;
 	free(is_seen);
 	vector_free(&pending);
 }
@@ -395,6 +411,7 @@ static void seek(struct tracker *tracker, struct goal goal, struct value *value)
 			goal.assumed = *value;
 			goal.assumed.is_looped = true;
 			walk(tracker, &goal, value);
+			value->is_looped = value->stride;
 		}
 	}
 	if (tracker->depth-- > MAX_DEPTH || tracker->visits >= MAX_VISITS)

@@ -3,6 +3,7 @@
 const char *reason_text(enum reason reason)
 {
 	static const char *const texts[] = {
+	        [REASON_NONE] = "a counter",
 	        [REASON_NO_ACCESS] = "no memory access",
 	        [REASON_REGISTER_SAVE] = "register save or restore",
 	        [REASON_NO_CODE] = "no code",
@@ -154,20 +155,22 @@ void value_merge(struct source *source, struct value *value, const struct value 
 
 	/* Only a loop makes a difference of offsets a stride: else it may be between two members.
 	 */
+	int64_t difference = (int64_t)((uint64_t)value->offset - (uint64_t)other.offset);
+	int64_t step = common_divisor(other.stride, difference);
+	bool is_in_step =
+	        other.is_looped && (!other.stride || step == common_divisor(other.stride, 0));
+
 	if (value->kind == other.kind && value->origin == other.origin &&
-	    (value->offset == other.offset || other.is_looped) &&
-	    same_type(source, value->type, other.type)) {
-		value->stride =
-		        common_divisor(common_divisor(value->stride, other.stride),
-		                       (int64_t)((uint64_t)value->offset - (uint64_t)other.offset));
+	    (!difference || is_in_step) && same_type(source, value->type, other.type)) {
+		value->stride = common_divisor(value->stride, step);
 		if (value->reason == REASON_REGISTER_SAVE)
 			value->reason = other.reason;
-	} else {
-		value_set_unknown(value, other.kind == VALUE_NUMBER && other.stride ? other.reason
-		                         : value->kind == VALUE_NUMBER && value->stride
-		                                 ? value->reason
-		                                 : REASON_DISAGREE);
-		if (value->reason == REASON_REGISTER_SAVE)
-			value->reason = REASON_DISAGREE;
+		return;
 	}
+	/* A path that is unknown by itself explains more than the disagreement does. */
+	const struct value *lost = value->kind == VALUE_NUMBER ? value : &other;
+
+	value_set_unknown(value, lost->kind == VALUE_NUMBER && lost->reason > REASON_REGISTER_SAVE
+	                                 ? lost->reason
+	                                 : REASON_DISAGREE);
 }

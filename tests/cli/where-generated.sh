@@ -17,9 +17,9 @@ check() {
 	llvm-objdump -d --no-show-raw-insn program |
 		awk '/>:$/ { inside = /<f[0-9]+>/ || (inside && /<\$/) } inside && /^ *[0-9a-f]+: / { print "0x" $1 }' |
 		tr -d : >addresses
-	xargs probebox where --json -x program <addresses >answers
+	xargs probebox where --json -x program <addresses >answers 2>between-functions
 	awk -v by_line="$([ -n "$qualifier" ] && echo 1)" -f "$FIXTURES/where/judge.awk" program.c answers >verdict
-	expect_in lacks verdict wrong
+	expect_equal "$(grep wrong verdict)" ''
 	tail -n 1 verdict >counts
 	read -r named unknown <counts
 	expect [ "$named" -gt $((2 * unknown + 40)) ]

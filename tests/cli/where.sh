@@ -34,9 +34,9 @@ expect_stdout_matches "^inlined\+4   .*sample.c:$(line_of innermost)\$"
 expect_stdout_matches "^  in number_of, inlined at .*sample.c:$(line_of middle)\$"
 expect_stdout_matches "^  in port_number, inlined at .*sample.c:$(line_of outermost)\$"
 expect_stdout_has '  reads 4 bytes: board->port->number   (struct port, offset 0)'
-expect_ok probebox where -x sample inlined
-expect_stdout_has "'inlined+0x0 board'"
-expect_ok probebox add -D -x sample 'inlined+0x0 board'
+expect_ok probebox where -x sample indexed+4
+expect_stdout_has "'indexed+0x4 port'"
+expect_ok probebox add -D -x sample 'indexed+0x4 port'
 
 says indexed 'reads 2 bytes: port->counts[]   (struct port, offset 20)'
 says bits 'port->{ready, busy}'
@@ -51,7 +51,7 @@ says caller 'register save or restore'
 
 test_case '-v shows the steps and the registers'
 expect_ok probebox where -v -x sample inlined+4 indexed
-expect_stdout_matches '^    from \+0(x0)?: r[0-9] = board->port$'
+expect_stdout_matches '^    from \+0x0: r[0-9] = board->port$'
 expect_stdout_has '  r1: i'
 
 test_case 'JSON has one object for each address'
