@@ -8,9 +8,11 @@ static void name_by_contents(struct routine *routine, struct instruction *instru
 {
 	const struct effect *effect = &instruction->effect;
 	struct text text = {0};
-	bool is_named = effect->count;
+	/* x86 also computes with a slot, and moves no register then. */
+	unsigned parts = effect->count ? effect->count : effect->kind != EFFECT_STORE;
+	bool is_named = parts;
 
-	for (unsigned part = 0; part < effect->count; part++) {
+	for (unsigned part = 0; part < parts; part++) {
 		struct value value;
 
 		track_moved(routine, instruction, part, &value);

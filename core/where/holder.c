@@ -42,6 +42,7 @@ struct candidate {
 	enum hold hold;
 	bool is_local; /* of the function, perhaps inlined, that the use is in */
 	unsigned rank;
+	unsigned trust; /* decides between those that conflict */
 };
 
 static void weigh(struct routine *routine, const struct binding *binding, int64_t wanted,
@@ -71,6 +72,10 @@ static void weigh(struct routine *routine, const struct binding *binding, int64_
 	else if (value->kind == VALUE_POINTER && !binding->offset && wanted > 0 &&
 	         type_resolve(source, value->type, &type) && type.size && !type_is_record(&type))
 		candidate->hold = HOLD_ARRAY;
+	/* An array that another pointer gives members to, such as skb->cb, is only their storage.
+	 */
+	candidate->trust =
+	        (strchr(text_string(&candidate->path), '[') ? 0 : 2U) | candidate->is_local;
 	/* After the fit: a pointer to a record, then what the register itself is, then the scope.
 	 */
 	candidate->rank = candidate->hold << 3 | (candidate->path.count ? 4U : 0) |
@@ -119,8 +124,8 @@ enum hold holder_value(struct routine *routine, const struct instruction *at,
 		bool is_better = next.rank > best.rank;
 
 		if (conflict(&best, &next)) {
-			is_better = next.is_local && !best.is_local;
-			is_disputed = !is_better && (is_disputed || next.is_local == best.is_local);
+			is_better = next.trust > best.trust;
+			is_disputed = !is_better && (is_disputed || next.trust == best.trust);
 		}
 		if (is_better) {
 			vector_free(&best.path);

@@ -133,7 +133,8 @@ static void pointed_object(struct routine *routine, const struct value *pointer,
 	 */
 	uint64_t index = type.size && extent.offset > 0 ? (uint64_t)extent.offset / type.size : 0;
 	bool is_indexed = extent.stride && type.size && extent.stride % type.size == 0;
-	bool is_element = type_is_record(&type) ? is_indexed && !index : is_indexed || index;
+	bool is_element = type_is_record(&type) ? is_indexed && (!index || pointer->is_looped)
+	                                        : is_indexed || index;
 
 	if (is_element) {
 		text_add(&text, is_indexed ? "[]" : "[%" PRIu64 "]", index);
@@ -192,10 +193,14 @@ static void global_object(struct routine *routine, const struct value *address,
 			return;
 		}
 	}
-	type_id type = routine_declared(routine, DECLARED_VARIABLE, symbol->name);
+	/* x86's pcpu_hot has a constant alias, and a unit may declare only one of the two. */
+	const char *name = has_suffix(symbol->name, "pcpu_hot") ? "pcpu_hot" : symbol->name;
+	type_id type = routine_declared(routine, DECLARED_VARIABLE, name);
 
+	if (!type && same(name, "pcpu_hot"))
+		type = routine_declared(routine, DECLARED_VARIABLE, "const_pcpu_hot");
 	if (type) {
-		variable_object(routine, symbol->name, type, extent, object);
+		variable_object(routine, name, type, extent, object);
 	} else if (!extent.stride && !extent.offset && symbol->size <= 8) {
 		object->expression =
 		        symbol->name; /* the stack canary, or an alias such as jiffies_64 */
@@ -205,22 +210,19 @@ static void global_object(struct routine *routine, const struct value *address,
 	}
 }
 
-/* Of the variables at a place on the stack, the one with the innermost scope wins. */
+/* Of the variables at a place on the stack, one that lives there wins, and then the innermost. */
 static void stack_object(struct routine *routine, struct instruction *instruction,
                          const struct value *address, struct extent extent, struct object *object)
 {
-	const struct binding *best = NULL;
-	uint64_t pc = instruction->step->address;
 	/* A slot that is written belongs to whatever is there next. */
-	struct instruction *after = instruction->effect.kind == EFFECT_STORE &&
-	                                            instruction != vector_last(&routine->code) &&
-	                                            !instruction[1].step->is_joined
-	                                    ? instruction + 1
-	                                    : instruction;
+	struct instruction *after = instruction->effect.kind == EFFECT_STORE
+	                                    ? instruction_after(routine, instruction)
+	                                    : NULL;
+	const struct binding *best = NULL;
 
 	object->storage = STORAGE_STACK;
 	for_each (binding, &routine->bindings) {
-		struct instruction *at = binding->is_blanket ? instruction : after;
+		struct instruction *at = after && !binding->is_blanket ? after : instruction;
 
 		if (!binding->in_memory || binding->number == REGISTER_IMAGE ||
 		    !binding_holds(binding, at->step->address))
@@ -231,8 +233,8 @@ static void stack_object(struct routine *routine, struct instruction *instructio
 
 		if (base.frame != address->origin || !binding_covers(routine, binding, offset))
 			continue;
-		if (!best || (!best->is_blanket &&
-		              (binding->is_blanket || scope_holds(binding->scope, pc)))) {
+		if (!best || binding->is_blanket ||
+		    (!best->is_blanket && scope_holds(binding->scope, at->step->address))) {
 			best = binding;
 			extent.offset = offset;
 		}

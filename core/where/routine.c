@@ -180,6 +180,17 @@ struct instruction *routine_instruction(struct routine *routine, uint64_t addres
 	return instruction;
 }
 
+struct instruction *instruction_after(const struct routine *routine,
+                                      struct instruction *instruction)
+{
+	struct instruction *next = instruction + 1;
+
+	return instruction != vector_last(&routine->code) && !instruction->effect.condition &&
+	                       next->edges && next->edges->from == instruction && !next->edges->next
+	               ? next
+	               : NULL;
+}
+
 /* Keeps the pieces that are a general register or a static address, plus a constant. */
 static void bind_span(struct routine *routine, struct binding binding, const struct span *span)
 {

@@ -24,9 +24,10 @@ struct instruction {
 	} * edges;
 	bool is_entry;
 
-	/* Where on the stack it stores, once the tracker has asked. */
-	struct slot stored;
+	/* Answers that the tracker keeps: where on the stack it stores, and one register points. */
+	struct slot stored, pointed;
 	bool is_stored_known;
+	uint8_t pointer; /* that register's number, plus 1 */
 };
 
 /* Over a range, `register + offset` is a variable's value from byte `start` on, or its address. */
@@ -66,6 +67,9 @@ struct routine {
 
 /* The instruction that starts at an address. NULL, with a failure, if there is no code there. */
 struct instruction *routine_instruction(struct routine *routine, uint64_t address);
+/* The next one, if it runs exactly when this one does; else NULL. */
+struct instruction *instruction_after(const struct routine *routine,
+                                      struct instruction *instruction);
 /* Reads where the variables are, once. The code must be there. */
 bool routine_bind(struct routine *routine);
 bool binding_holds(const struct binding *binding, uint64_t address);

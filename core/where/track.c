@@ -123,10 +123,19 @@ static void literal_value(struct tracker *tracker, const struct value *address, 
 		        .offset = sign_extend(load_integer(bytes, size, image->big_endian), width)};
 }
 
+/* The kernel's variables that mean more than their types say. */
+static void kernel_global_value(struct tracker *tracker, const char *name, struct value *value)
+{
+	if (after_prefix(name, "__per_cpu_offset") || same(name, "this_cpu_off"))
+		*value = (struct value){.kind = VALUE_PER_CPU, .name = name};
+	else if (strstr(name, "pcpu_hot.{current_task") || same(name, "current_task"))
+		special_value(tracker, REGISTER_THREAD, value);
+}
+
 static void loaded_value(struct tracker *tracker, struct instruction *at, unsigned part,
                          int64_t wanted, struct value *value)
 {
-	unsigned size = at->effect.size / at->effect.count;
+	unsigned size = at->effect.count ? at->effect.size / at->effect.count : at->effect.size;
 	struct value address, spilled;
 	struct object object;
 
@@ -141,9 +150,8 @@ static void loaded_value(struct tracker *tracker, struct instruction *at, unsign
 	if (object.storage == STORAGE_LITERAL && size == tracker->routine->rules->word_size)
 		literal_value(tracker, &address, size, value);
 	if (object.storage == STORAGE_GLOBAL && !object.reason &&
-	    (after_prefix(object.expression, "__per_cpu_offset") ||
-	     same(object.expression, "this_cpu_off")))
-		*value = (struct value){.kind = VALUE_PER_CPU, .name = object.expression};
+	    tracker->source->image->kind != IMAGE_PROGRAM)
+		kernel_global_value(tracker, object.expression, value);
 
 	/* A variable that lives on the stack may change through a pointer; a spill cannot. */
 	if (address.kind != VALUE_STACK || address.stride ||
@@ -246,7 +254,7 @@ static bool stored_value(struct tracker *tracker, struct instruction *at, const 
 	if (at->stored.frame != goal->slot.frame || inside <= -size || inside >= effect->size)
 		return false;
 	value_set_unknown(value, REASON_NO_VARIABLE);
-	if (effect->kind == EFFECT_STORE && effect->size == effect->count * size &&
+	if (effect->kind == EFFECT_STORE && effect->size == effect->count * size && inside >= 0 &&
 	    !(inside & (size - 1)))
 		register_value(tracker, at, effect->moved[(unsigned)inside / goal->size],
 		               goal->wanted, value);
@@ -421,6 +429,7 @@ static void seek(struct tracker *tracker, struct goal goal, struct value *value)
 	/* A variable that does not fit the use still tells more than nothing does. */
 	struct value held = {0};
 	bool is_unknown = value->kind == VALUE_NUMBER && value->stride &&
+	                  value->reason != REASON_REGISTER_SAVE &&
 	                  !value_symbol(tracker->routine, value, &(struct symbol){0});
 
 	if (goal.number != REGISTER_NONE && !tracker->wants_stack_only &&
@@ -462,8 +471,15 @@ void track_moved(struct routine *routine, struct instruction *instruction, unsig
 {
 	struct tracker tracker = tracker_for(routine, instruction);
 
+	unsigned number =
+	        instruction->effect.count ? instruction->effect.moved[part] : REGISTER_NONE;
+	struct instruction *after = instruction_after(routine, instruction);
+
 	if (instruction->effect.kind == EFFECT_STORE)
-		register_value(&tracker, instruction, instruction->effect.moved[part], 0, value);
+		register_value(&tracker, instruction, number, 0, value);
+	else if (after && number < GENERAL_REGISTERS)
+		register_value(&tracker, after, number, 0,
+		               value); /* a variable may name it by then */
 	else
 		loaded_value(&tracker, instruction, part, 0, value);
 	settle(value);
@@ -475,6 +491,10 @@ struct slot frame_register(struct routine *routine, struct instruction *instruct
 	struct tracker tracker = {routine, routine->function->source, .wants_stack_only = true};
 	struct value value;
 
-	register_value(&tracker, instruction, number, 0, &value);
-	return slot_of(&value);
+	if (instruction->pointer != number + 1) {
+		register_value(&tracker, instruction, number, 0, &value);
+		instruction->pointed = slot_of(&value);
+		instruction->pointer = (uint8_t)(number + 1);
+	}
+	return instruction->pointed;
 }

@@ -93,7 +93,8 @@ void value_add(struct value *value, const struct value *addend)
 		value->stride = common_divisor(value->stride, other.stride);
 		return;
 	}
-	value->name = NULL;
+	if (other.stride)
+		value->name = NULL;
 	if (value->origin && value->origin == other.origin) {
 		value->stride = wrapping_sum(value->stride, other.stride); /* i * 2 + i */
 	} else if (other.stride) {
@@ -163,6 +164,8 @@ void value_merge(struct source *source, struct value *value, const struct value 
 	if (value->kind == other.kind && value->origin == other.origin &&
 	    (!difference || is_in_step) && same_type(source, value->type, other.type)) {
 		value->stride = common_divisor(value->stride, step);
+		if (difference && value->kind == VALUE_NUMBER)
+			value->name = NULL;
 		if (value->reason == REASON_REGISTER_SAVE)
 			value->reason = other.reason;
 		return;

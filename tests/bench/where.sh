@@ -6,7 +6,7 @@
 # Assembler has no variables, so it is left out, like register saves and restores.
 count_accesses() {
 	awk '
-		/"file":null|"file":"[^"]*\.S"|"error":|no memory access|register save/ { next }
+		/"file":null|"file":"[^"]*\.S"|"error":|no memory access|register save|no instruction starts/ { next }
 		{ total++ }
 		match($0, /"storage":"[a-z]*/) { named++; kinds[substr($0, RSTART + 11, RLENGTH - 11)]++ }
 		/"expression":"[^"]* \| / { unions++ }
