@@ -3,10 +3,11 @@
 #include <unistd.h>
 
 #include "applets/applet.h"
-#include "core/base/file.h"
 #include "core/image/running.h"
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
+
+#define KPROBES_SWITCH "/sys/kernel/debug/kprobes/enabled"
 
 enum {
 	LABEL_WIDTH = 18,
@@ -57,21 +58,12 @@ static bool exists(const char *path)
 	return access(path, F_OK) == 0;
 }
 
-static bool file_has(const char *path, const char *part)
-{
-	struct text text = {0};
-
-	return read_text(path, &text) && strstr(text_finish(&text), part);
-}
-
 /* Opening is what lockdown and permissions forbid. */
 static bool can_define(enum probe_kind kind)
 {
-	struct text listing = {0};
-
-	return probes_are_configured(kind) && tracefs_read(probe_file(kind), &listing) &&
-	       (kind == UPROBE || !file_has("/sys/kernel/debug/kprobes/enabled", "0") ||
-	        fail("they are switched off; run: echo 1 >/sys/kernel/debug/kprobes/enabled"));
+	return probes_are_configured(kind) && tracefs_text(probe_file(kind)) &&
+	       (kind == UPROBE || !same(system_text(KPROBES_SWITCH), "0\n") ||
+	        fail("they are switched off; run: echo 1 >" KPROBES_SWITCH));
 }
 
 static void check_transport(uint32_t can)
@@ -150,8 +142,12 @@ static int run(struct call *call)
 	verdict("symbols", running_image_open(NULL) && running_addresses_are_real(), NULL);
 	verdict("kernel code", exists(KCORE),
 	        "without CONFIG_PROC_KCORE (arm has none), instructions come only from a vmlinux "
-	        "or a "
-	        "pack");
+	        "or a pack");
+	if (running_fears_pushes())
+		show("Thumb-2",
+		     "a probe on a 16-bit push or pop can crash this kernel, so kprobes need "
+		     "its vmlinux or a pack, and few returns take one; a kernel without "
+		     "CONFIG_THUMB2_KERNEL has no such limit");
 	verdict("BTF", exists("/sys/kernel/btf/vmlinux"),
 	        "CONFIG_DEBUG_INFO_BTF gives parameters and members with no file on the board");
 	bool is_matched = check_debug_information(&call->target);

@@ -1,11 +1,10 @@
 /* Rewriting events for a kernel that lacks something. */
 #include "core/definition/event.h"
 
-static bool lacks(const char *what, const char *version, const struct event *event,
-                  const char *cure)
+/* The caller names the event. */
+static bool lacks(const char *what, const char *version, const char *cure)
 {
-	return fail("%s:%s needs %s, which this kernel lacks (Linux %s has it); %s", event->group,
-	            event->name, what, version, cure);
+	return fail("%s, which this kernel lacks (Linux %s has it); %s", what, version, cure);
 }
 
 static bool is_string(const struct field *field)
@@ -22,50 +21,48 @@ static bool is_constant(const struct field *field)
  * Before these existed, the kernel read user memory like its own where the CPU allowed it. Where it
  * does not, a string shows as a fault, but a number would show as stale bytes.
  */
-static bool drop_user_access(const struct event *event, const struct definition *site,
-                             struct field *field)
+static bool drop_user_access(const struct definition *site, struct field *field)
 {
 	if (field->type && after_prefix(field->type, "ustring"))
 		field->type++;
 	for (const char *at;
 	     (at = strstr(field->fetch, "+u")) || (at = strstr(field->fetch, "-u"));) {
 		if (!site->path && !is_string(field))
-			return lacks("reading user memory", "5.3", event,
+			return lacks("reading user memory", "5.3",
 			             "without @user it is read as the kernel's, if the CPU allows");
 		field->fetch = format("%.*s%s", (int)(at + 1 - field->fetch), field->fetch, at + 2);
 	}
 	return true;
 }
 
-static bool adapt_field(const struct event *event, const struct definition *site,
-                        struct field *field, uint32_t can)
+static bool adapt_field(const struct definition *site, struct field *field, uint32_t can)
 {
 	if (!(can & CAN_HEX_TYPES) && field->type && *field->type == 'x')
 		field->type = format("u%s", field->type + 1);
 	if (!(can & CAN_COMM) && same(field->fetch, "$comm"))
-		return lacks("$comm", "4.8", event, "each hit names its task anyway");
+		return lacks("$comm", "4.8", "each hit names its task anyway");
 	if (!(can & CAN_ARRAYS) && field->type && strchr(field->type, '['))
-		return lacks("an array type", "4.20", event, "name each element");
+		return lacks("an array type", "4.20", "name each element");
 	if (!(can & CAN_ARRAYS) && same(field->type, "symbol"))
 		field->type = NULL;
 	if (!(can & CAN_CONSTANTS) && strchr(field->fetch, '\\') && !is_constant(field))
-		return lacks("a constant", "5.4", event, "read a fixed address as @ADDRESS");
-	return (can & CAN_USER_ACCESS) || drop_user_access(event, site, field);
+		return lacks("a constant", "5.4", "read a fixed address as @ADDRESS");
+	return (can & CAN_USER_ACCESS) || drop_user_access(site, field);
 }
 
-static bool adapt_site(const struct event *event, struct definition *site, uint32_t can)
+static bool adapt_site(struct definition *site, uint32_t can)
 {
 	if (!(can & CAN_MAX_ACTIVE))
 		site->max_active = 0;
 	if (!(can & CAN_SEMAPHORES) && site->semaphore)
-		return lacks("a semaphore", "4.20", event, "probe the marker's line instead");
+		return lacks("a semaphore", "4.20", "probe the marker's line instead");
 	if (!(can & CAN_RETURN_AT_OFFSET) && site->is_return && !site->path &&
 	    (site->offset || !site->symbol))
-		return lacks("a return probe by address", "4.12", event,
+		return lacks("a return probe by address", "4.12",
 		             "probe a caller whose name is unique");
 	site->is_bare = site->is_return && !(can & CAN_RETURN_AT_OFFSET);
 	for_each (field, &site->fields)
-		if (!adapt_field(event, site, field, can))
+		if (!adapt_field(site, field, can))
 			return false;
 	return true;
 }
@@ -101,6 +98,20 @@ static const char *substitute(const char *recipe, const char *name, const char *
 	return text_finish(&text);
 }
 
+/* Puts a constant field's number into the values that use it. */
+static void fill_in(struct event *event, const struct field *field, const char *constant)
+{
+	for_each (value, &event->values) {
+		if (value->recipe) {
+			value->recipe = substitute(value->recipe, field->name, constant);
+		} else if (same(value->name, field->name)) {
+			value->recipe = constant;
+			if (same(value->style, "field"))
+				value->style = field->type ? field->type : "x64";
+		}
+	}
+}
+
 /* The event has one site, and values of its own. */
 static void fold_constants(struct event *event)
 {
@@ -113,25 +124,18 @@ static void fold_constants(struct event *event)
 		position++;
 		if (!field->name)
 			field->name = format("arg%zu", position);
-		if (fields_are_values)
+		if (CONFIG_VALUES && fields_are_values)
 			*vector_add(&event->values) = (struct value){field->name, "field", NULL};
 		if (!is_constant(field)) {
 			fields->items[kept++] = *field;
 			continue;
 		}
-		const char *constant = constant_recipe(field);
+		const char *constant = CONFIG_VALUES ? constant_recipe(field) : field->fetch + 1;
 
 		note("this kernel records no constants; in %s:%s, %s is always %s", event->group,
 		     event->name, field->name, constant);
-		for_each (value, &event->values) {
-			if (value->recipe) {
-				value->recipe = substitute(value->recipe, field->name, constant);
-			} else if (same(value->name, field->name)) {
-				value->recipe = constant;
-				if (same(value->style, "field"))
-					value->style = field->type ? field->type : "x64";
-			}
-		}
+		if (CONFIG_VALUES)
+			fill_in(event, field, constant);
 	}
 	fields->count = kept;
 }
@@ -189,8 +193,8 @@ bool events_adapt(struct events *events, const struct abilities *abilities)
 
 	for_each (event, events) {
 		for_each (site, &event->definitions)
-			if (!adapt_site(event, site, abilities->can))
-				return false;
+			if (!adapt_site(site, abilities->can))
+				return fail("%s:%s needs %s", event->group, event->name, failure());
 		if (can_stay_whole(event, abilities->can))
 			*vector_add(&adapted) = *event;
 		else

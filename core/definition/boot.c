@@ -14,6 +14,15 @@ static bool is_in_kernel(const struct event *event, const struct definition *sit
 	            event->group, event->name);
 }
 
+static bool has_own_name(const struct events *events, const struct event *event, bool in_one_group)
+{
+	for (const struct event *other = events->items; other < event; other++)
+		if (same(other->name, event->name) &&
+		    (in_one_group || same(other->group, event->group)))
+			return fail("two events are named %s; name one with NAME=...", event->name);
+	return true;
+}
+
 static bool bootconfig_site_print(struct text *text, const struct event *event,
                                   const struct definition *site)
 {
@@ -38,10 +47,8 @@ static bool bootconfig_site_print(struct text *text, const struct event *event,
 bool events_print_bootconfig(struct text *text, const struct events *events, bool as_perf)
 {
 	for_each (event, events) {
-		for_each (other, events)
-			if (other < event && same(other->name, event->name))
-				return fail("two events are named %s; name one with NAME=...",
-				            event->name);
+		if (!has_own_name(events, event, true))
+			return false;
 		if (!same(event->group, "probe") && !same(event->group, "kprobes"))
 			note("bootconfig has only the group kprobes, so %s is dropped",
 			     event->group);
@@ -54,8 +61,7 @@ bool events_print_bootconfig(struct text *text, const struct events *events, boo
 	}
 	if (as_perf)
 		note("the kernel reads 'probes' where perf prints 'probe'; 'probebox add "
-		     "--bootconfig' "
-		     "prints a block that boots");
+		     "--bootconfig' prints a block that boots");
 	return true;
 }
 
@@ -65,16 +71,18 @@ bool events_print_cmdline(struct text *text, const struct events *events)
 	size_t first = text->count;
 
 	for_each (event, events) {
-		if (events_find(events, event->group, event->name) != event)
-			return fail("two events are named %s; name one with NAME=...", event->name);
+		if (!has_own_name(events, event, false))
+			return false;
 		for_each (site, &event->definitions) {
-			text_add(text, "%s", separator);
-			separator = ";";
+			const char *line =
+			        is_in_kernel(event, site) ? definition_line(event, site) : NULL;
 			size_t start = text->count;
 
-			if (!is_in_kernel(event, site) || !definition_print(text, event, site))
+			if (!line)
 				return false;
-			if (strpbrk(text->items + start, ",;"))
+			text_add(text, "%s%.*s", separator, (int)strlen(line) - 1, line);
+			separator = ";";
+			if (strpbrk(line, ",;"))
 				return fail("a kernel parameter cannot hold the ',' or ';' in %s",
 				            text->items + start);
 			for (char *blank; (blank = strchr(text->items + start, ' '));)
@@ -90,8 +98,7 @@ bool events_print_cmdline(struct text *text, const struct events *events)
 		            length);
 	if (length > SHORTEST_COMMAND_LINE / 2)
 		note("the parameter has %zu characters; arm and riscv kernels cut their whole "
-		     "command "
-		     "line at %d",
+		     "command line at %d",
 		     length, SHORTEST_COMMAND_LINE);
 	text_add(text, "\n");
 	return true;

@@ -80,9 +80,10 @@ struct event {
 	const char *entry;
 	/* Set by events_adapt() on numbered events: the name that they share when shown. */
 	const char *shown_as;
-	const char
-	        *spec;  /* what the user asked for, to show in saved text and the cache; or NULL */
-	bool is_parsed; /* it came as text, so its sites were not checked here */
+	/* What the user asked for, to show in saved text and the cache; or NULL. */
+	const char *spec;
+	bool is_parsed;        /* it came as text, so its sites were not checked here */
+	uint64_t hits, misses; /* set by probes_read() */
 };
 
 struct events {
@@ -98,17 +99,16 @@ void event_name_split(char *text, const char **group, const char **name);
 /* NAME_NUMBER, with NAME shortened where the kernel's limit demands it. */
 const char *numbered_name(const char *name, unsigned number);
 
-/* Appends the line that the kernel takes, with no newline. Refuses text that is not one line. */
-bool definition_print(struct text *text, const struct event *event,
-                      const struct definition *definition);
+/* The line that the kernel takes, with its newline, until the next call. NULL on failure. */
+const char *definition_line(const struct event *event, const struct definition *definition);
 /* Appends the text of `add -D`: the definitions, with or without their comments. */
 bool events_print(struct text *text, const struct events *events, bool with_comments);
 /* Reads that text, or plain definitions, cutting it up in place. */
 bool events_parse(char *text, struct events *events);
 /* The same from a file, or "-", in which NULs may stand: UTF-16, or a serial line's padding. */
 bool events_read(const char *path, struct events *events);
-/* Reads the kernel's own list in place, passing over what it does not know. */
-void events_parse_listing(char *text, struct events *events);
+/* Reads a line of the kernel's own list in place, and gives its event; NULL if it is no probe. */
+struct event *events_add_listed(struct events *events, char *line);
 /* Rewrites events for what a kernel lacks, or refuses: numbered events, types, constants. */
 bool events_adapt(struct events *events, const struct abilities *abilities);
 

@@ -73,19 +73,25 @@ bool site_print(struct text *text, const struct event *event, const struct defin
 	return true;
 }
 
-bool definition_print(struct text *text, const struct event *event,
-                      const struct definition *definition)
+const char *definition_line(const struct event *event, const struct definition *definition)
 {
-	size_t start = text->count;
+	static struct text line;
 
+	line.count = 0;
 	/* A precision of 0 prints nothing for 0. */
-	text_add(text, "%c%.0u:%s/%s ", definition->is_return ? 'r' : 'p', definition->max_active,
+	text_add(&line, "%c%.0u:%s/%s ", definition->is_return ? 'r' : 'p', definition->max_active,
 	         event->group, event->name);
-	return site_print(text, event, definition, "") &&
-	       ((definition->fields.count <= MAX_FIELDS && text->count - start <= MAX_DEFINITION) ||
-	        fail("%s:%s is past the kernel's limit of %d fields or %d characters; record fewer "
-	             "values",
-	             event->group, event->name, MAX_FIELDS, MAX_DEFINITION));
+	if (!site_print(&line, event, definition, ""))
+		return NULL;
+	if (definition->fields.count > MAX_FIELDS || line.count > MAX_DEFINITION) {
+		record_failure(
+		        "%s:%s is past the kernel's limit of %d fields or %d characters; record "
+		        "fewer values",
+		        event->group, event->name, MAX_FIELDS, MAX_DEFINITION);
+		return NULL;
+	}
+	text_add(&line, "\n");
+	return line.items;
 }
 
 bool starts_definition(const char *word)
@@ -188,7 +194,8 @@ bool definition_parse(char *line, struct event *event, struct definition *defini
 		event_name_split(name, &event->group, &event->name);
 	if (!*event->name)
 		event->name = default_name(definition);
-	for (char *word; (word = next_word(&line));) {
+	/* One field too many is enough for definition_line() to refuse. */
+	for (char *word; definition->fields.count <= MAX_FIELDS && (word = next_word(&line));) {
 		struct field *field = vector_add(&definition->fields);
 		char *fetch = cut(strchr(word, '='));
 
@@ -200,22 +207,21 @@ bool definition_parse(char *line, struct event *event, struct definition *defini
 	                        "/PATH:OFFSET, in decimal or 0x");
 }
 
-void events_parse_listing(char *text, struct events *events)
+struct event *events_add_listed(struct events *events, char *line)
 {
-	for (char *line; (line = next_line(&text));) {
-		struct event named = {0};
-		struct definition site = {0};
+	struct event named = {0};
+	struct definition site = {0};
 
-		/* An address may be listed as "0x(____ptrval____)": the rest is still good. */
-		definition_parse(line, &named, &site);
-		if (!named.name)
-			continue;
-		if (!site.path && !site.symbol)
-			site.offset = 0;
-		struct event *event = events_find(events, named.group, named.name);
+	/* An address may be listed as "0x(____ptrval____)": the rest is still good. */
+	definition_parse(line, &named, &site);
+	if (!named.name)
+		return NULL;
+	if (!site.path && !site.symbol)
+		site.offset = 0;
+	struct event *event = events_find(events, named.group, named.name);
 
-		if (!event)
-			*(event = vector_add(events)) = named;
-		*vector_add(&event->definitions) = site;
-	}
+	if (!event)
+		*(event = vector_add(events)) = named;
+	*vector_add(&event->definitions) = site;
+	return event;
 }

@@ -9,14 +9,32 @@ enum {
 	MAX_EVENTS = 10000
 };
 
+enum key {
+	KEY_NONE,
+	KEY_EVENT,
+	KEY_SPEC,
+	KEY_BUILD_ID,
+	KEY_BANNER,
+	KEY_ENTRY,
+	KEY_SHOWN_AS,
+	KEY_VALUE,
+	KEY_MORE,
+};
+
+static const char keys[][10] = {
+        [KEY_EVENT] = "event:",   [KEY_SPEC] = "spec:",   [KEY_BUILD_ID] = "build-id:",
+        [KEY_BANNER] = "banner:", [KEY_ENTRY] = "entry:", [KEY_SHOWN_AS] = "shown-as:",
+        [KEY_VALUE] = "value:",   [KEY_MORE] = "more:",
+};
+
 struct parser {
 	struct events *events;
 	size_t first_plain;  /* plain lines join only the events from here on */
 	bool is_before_text; /* a first line is still to come */
 	bool is_inside;      /* between a first line and its last */
-	uint64_t lines;      /* that count, since the first line */
+	size_t lines;        /* that count, since the first line */
 	struct event *event; /* that the latest "# event:" started */
-	const char *key;     /* of the comment that "# more:" may still continue */
+	enum key key;        /* of the comment that "# more:" may still continue */
 	struct text comment;
 };
 
@@ -108,26 +126,28 @@ static bool add_value(struct event *event, char *words)
 /* A comment takes effect once it is known to be whole. */
 static bool finish_comment(struct parser *parser)
 {
-	const char *key = parser->key;
+	enum key key = parser->key;
 	struct event *event = parser->event;
 
 	if (!key)
 		return true;
 	char *comment = text_finish(&parser->comment);
 
-	parser->key = NULL;
-	if (same(key, "event")) {
+	parser->key = KEY_NONE;
+	if (key == KEY_EVENT)
 		parser->event = vector_add(parser->events);
-		return true;
-	}
-	if (!event)
-		return fail("'# %s:' belongs to no event", key);
-	if (same(key, "value"))
+	else if (!event)
+		return fail("'# %s' belongs to no event", keys[key]);
+	else if (key == KEY_VALUE)
 		return add_value(event, comment);
-	*(same(key, "spec")       ? &event->spec
-	  : same(key, "entry")    ? &event->entry
-	  : same(key, "shown-as") ? &event->shown_as
-	                          : &event->identity) = comment;
+	else if (key == KEY_SPEC)
+		event->spec = comment;
+	else if (key == KEY_ENTRY)
+		event->entry = comment;
+	else if (key == KEY_SHOWN_AS)
+		event->shown_as = comment;
+	else
+		event->identity = comment;
 	return true;
 }
 
@@ -164,29 +184,25 @@ static bool parse_last_line(struct parser *parser, const char *count)
 
 static bool parse_comment(struct parser *parser, const char *line)
 {
-	static const char keys[][9] = {"event", "spec",     "build-id", "banner",
-	                               "entry", "shown-as", "value",    "more"};
 	const char *rest;
 
 	if ((rest = after_prefix(line, SAVED_FIRST_LINE)))
 		return parse_first_line(parser, rest);
 	if ((rest = after_prefix(line, SAVED_LAST_LINE)))
 		return finish_comment(parser) && parse_last_line(parser, rest);
-	for (size_t i = 0; i < COUNT_OF(keys) && line[1] == ' '; i++) {
-		rest = after_prefix(line + 2, keys[i]);
-		if (!rest || *rest != ':')
+	for (enum key key = KEY_EVENT; key <= KEY_MORE && line[1] == ' '; key++) {
+		if (!(rest = after_prefix(line + 2, keys[key])))
 			continue;
-		/* Outside saved text it is anybody's remark; but a build-id must not go unchecked.
-		 */
+		/* Outside saved text it is anybody's remark; but no build-id goes unchecked. */
 		if (!parser->is_inside)
-			return !same(keys[i], "build-id") || lines_were_lost();
-		if (!same(keys[i], "more")) {
+			return key != KEY_BUILD_ID || lines_were_lost();
+		if (key != KEY_MORE) {
 			if (!finish_comment(parser))
 				return false;
-			parser->key = keys[i];
+			parser->key = key;
 		}
 		parser->lines++;
-		text_add(&parser->comment, "%s", rest + 1 + strspn(rest + 1, " "));
+		text_add(&parser->comment, "%s", rest + strspn(rest, " "));
 	}
 	return true;
 }
@@ -196,12 +212,10 @@ static bool parse_definition(struct parser *parser, char *line)
 	struct events *events = parser->events;
 	struct event named = {0};
 	struct definition site = {0};
-	struct text check = {0};
 
 	if (!finish_comment(parser) || !definition_parse(line, &named, &site) ||
-	    !definition_print(&check, &named, &site))
+	    !definition_line(&named, &site))
 		return false;
-	vector_free(&check);
 	struct event *event =
 	        parser->is_inside ? parser->event : events_find(events, named.group, named.name);
 

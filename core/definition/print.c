@@ -48,9 +48,11 @@ bool events_print(struct text *text, const struct events *events, bool with_comm
 		if (with_comments)
 			comments_print(text, event);
 		for_each (definition, &event->definitions) {
-			if (!definition_print(text, event, definition))
+			const char *line = definition_line(event, definition);
+
+			if (!line)
 				return false;
-			text_add(text, "\n");
+			text_add(text, "%s", line);
 		}
 	}
 	for (size_t i = start; i < text->count; i++)

@@ -11,16 +11,37 @@ static bool read_bytes(struct image *image, uint64_t address, void *buffer, size
 	return elf_read(elf_image_of(image)->elf, address, buffer, size);
 }
 
+/* Asked only of a kernel or a module that has Thumb code. */
+static enum thumb_fault thumb_fault_of(struct elf_image *self)
+{
+	if (!self->knows_thumb_fault)
+		self->thumb_fault =
+		        CONFIG_MODULES && self->image.kind == IMAGE_MODULE
+		                ? thumb_fault_of_release(module_information(self->elf, "vermagic="))
+		                : thumb_fault_of_kernel(&self->image);
+	self->knows_thumb_fault = true;
+	return self->thumb_fault;
+}
+
 static bool outline(struct image *image, const struct ranges *ranges, struct outline *steps)
 {
-	return code_outline(&elf_image_of(image)->code, ranges, steps);
+	struct elf_image *self = elf_image_of(image);
+
+	return code_outline(&self->code, ranges, steps) &&
+	       (!CONFIG_ARCH_ARM || !steps->is_thumb || image->kind == IMAGE_PROGRAM ||
+	        thumb_fault_mark(thumb_fault_of(self), image, steps));
 }
 
 static enum barrier barrier(struct image *image, const struct symbol *function)
 {
-	if (!CONFIG_DECODE || image->kind == IMAGE_PROGRAM)
-		return BARRIER_NONE;
-	return code_barrier(&elf_image_of(image)->code, function);
+	struct elf_image *self = elf_image_of(image);
+	char first;
+
+	if (CONFIG_ARCH_ARM && function->is_thumb && image->kind != IMAGE_PROGRAM &&
+	    thumb_fault_of(self) &&
+	    !(CONFIG_DECODE && function->size && read_bytes(image, function->address, &first, 1)))
+		return BARRIER_UNSEEN;
+	return CONFIG_DECODE ? code_barrier(&self->code, function) : BARRIER_NONE;
 }
 
 /* The contents of a kernel's character array, or NULL. */
@@ -45,14 +66,12 @@ const char *kernel_banner(struct image *kernel)
 
 static bool abilities(struct image *image, struct abilities *result)
 {
-	const uint32_t quirks = CAN_KRETPROBE | CAN_BUFFER_KPROBES;
-
 	result->can = CAN_ALL;
 	if (image->kind == IMAGE_KERNEL) {
 		const char *readme = read_kernel_text(image, "readme_msg");
 
 		result->can = readme ? abilities_in_readme(readme) : CAN_ALL;
-		result->can = (result->can & ~quirks) | kernel_quirks(image);
+		result->can = (result->can & ~(uint32_t)CAN_QUIRKS) | kernel_quirks(image);
 	}
 	return true;
 }
@@ -87,10 +106,10 @@ static const struct image_ops operations = {
         .find = elf_find,
         .next_function = elf_next_function,
         .symbol_at = elf_symbol_at,
-        .read = read_bytes,
+        .read = READS_KERNEL_FILES || CONFIG_MODULES ? read_bytes : NULL,
         .outline = CONFIG_DECODE ? outline : NULL,
-        .barrier = barrier,
-        .abilities = abilities,
+        .barrier = READS_KERNEL_FILES || CONFIG_MODULES ? barrier : NULL,
+        .abilities = READS_KERNEL_FILES ? abilities : NULL,
         .file_offset = file_offset,
         .address_of = address_of,
         .markers = CONFIG_SDT ? markers : NULL,
@@ -121,7 +140,7 @@ static bool kernel_stays_put(struct image *kernel, struct elf *elf)
 {
 	struct symbol start, end;
 
-	if (kernel->arch->machine == EM_ARM)
+	if (CONFIG_ARCH_ARM && kernel->arch->machine == EM_ARM)
 		return !image_symbol(kernel, "kaslr_early_init", &start);
 	if (!CONFIG_ARCH_RISCV || kernel->arch->machine != EM_RISCV || !elf->segments.count ||
 	    elf->segments.items->address <= INT64_MAX)
@@ -161,7 +180,7 @@ struct image *elf_image_open(struct elf *elf, struct elf *debug_file, enum image
 	if ((kind == IMAGE_PROGRAM && !add_table(self, elf, SHT_DYNSYM)) ||
 	    !add_table(self, self->symbol_file, SHT_SYMTAB))
 		return NULL;
-	if (kind == IMAGE_KERNEL) {
+	if (READS_KERNEL_FILES && kind == IMAGE_KERNEL) {
 		image->is_fixed = image->is_fixed && kernel_stays_put(image, elf);
 		if (!image->identity)
 			image->identity = kernel_banner(image);

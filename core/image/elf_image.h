@@ -4,6 +4,10 @@
 
 #include "core/code/code.h"
 #include "core/image/elf_table.h"
+#include "core/image/thumb_fault.h"
+
+/* Otherwise a vmlinux has nothing to add to /proc/kallsyms. */
+#define READS_KERNEL_FILES (CONFIG_DWARF || CONFIG_BTF || CONFIG_PACK || CONFIG_DECODE)
 
 struct elf_image {
 	struct image image;
@@ -13,6 +17,8 @@ struct elf_image {
 	struct symbol_table tables[2];
 	size_t table_count;
 	struct code code;
+	bool knows_thumb_fault;
+	enum thumb_fault thumb_fault;
 };
 
 /*

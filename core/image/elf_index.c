@@ -19,10 +19,10 @@ enum {
 
 struct __attribute__((packed, aligned(4))) table_entry {
 	uint32_t start;
-	uint64_t number : 23;
-	uint64_t next : 23;
-	uint64_t key : 17; /* the name's hash; before that, its offset in its stretch */
-	uint64_t has_extent : 1;
+	uint32_t number : 23;
+	uint32_t has_extent : 1;
+	uint32_t key : 17; /* the name's hash; before that, its offset in its stretch */
+	uint32_t next : 23;
 };
 
 /* The top bit of each byte that equals `byte`; exact up to the lowest such. */

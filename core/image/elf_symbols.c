@@ -1,5 +1,6 @@
 /* An ELF image's symbols: up to two tables, seen as one. */
 #include "core/image/elf_image.h"
+#include "core/image/lookup.h"
 
 enum {
 	/* How many symbols may start inside the one that covers an address, before that address. */
@@ -47,29 +48,22 @@ static bool find_in(struct elf_image *self, struct symbol_table *table, const ch
                     bool with_data, struct symbols *found)
 {
 	struct candidates candidates = {0};
-	struct text clone_pattern = {0};
 	bool tries_all = !HASHES_NAMES || is_glob(pattern);
 	bool done = tries_all || table_find_named(table, pattern, &candidates);
 	size_t count = tries_all ? table->count : candidates.count;
 
-	text_add(&clone_pattern, "%s.*", pattern);
 	for (uint32_t i = 0; done && i < count; i++) {
 		struct symbol symbol;
 
 		done = table_read(table, tries_all ? i : candidates.items[count - 1 - i], with_data,
 		                  &symbol);
-		if (!done || !symbol.name)
-			continue;
-		if ((glob_matches(pattern, symbol.name) ||
-		     (strchr(symbol.name, '.') &&
-		      glob_matches(clone_pattern.items, symbol.name))) &&
+		if (done && symbol.name && symbol_name_fits(pattern, symbol.name) &&
 		    !is_repeat(self, table, &symbol)) {
 			keep_names(&symbol);
 			*vector_add(found) = symbol;
 		}
 	}
 	vector_free(&candidates);
-	vector_free(&clone_pattern);
 	return done;
 }
 
@@ -86,18 +80,21 @@ bool elf_find(struct image *image, const char *pattern, bool with_data, struct s
 bool elf_next_function(struct image *image, uint64_t *cursor, struct symbol *symbol)
 {
 	struct elf_image *self = elf_image_of(image);
-	uint64_t first = 0;
 
-	for (struct symbol_table *table = self->tables; table < self->tables + self->table_count;
-	     first += table++->count) {
-		while (*cursor < first + table->count) {
-			if (!table_read(table, (uint32_t)((*cursor)++ - first), false, symbol))
-				return false;
-			if (symbol->name && !is_repeat(self, table, symbol))
-				return true;
-		}
+	/* A table has too few symbols to fill the cursor. */
+	for (uint32_t number = (uint32_t)*cursor;; number++) {
+		struct symbol_table *table = self->tables;
+		uint32_t skipped = 0;
+
+		if (number >= table->count)
+			skipped = table++->count;
+		if (number - skipped >= table->count ||
+		    !table_read(table, number - skipped, false, symbol))
+			return false;
+		*cursor = number + 1;
+		if (symbol->name && !is_repeat(self, table, symbol))
+			return true;
 	}
-	return false;
 }
 
 /* Among aliases, the name that a user would know: malloc rather than __libc_malloc. */

@@ -1,6 +1,8 @@
 /* Which records of a symbol table are symbols, and their names and versions. */
 #include "core/image/elf_table.h"
 
+#include "core/image/lookup.h"
+
 enum {
 	MAX_SYMBOLS = (1 << 23) - 1,
 	VERSION_HIDDEN = 0x8000,
@@ -51,7 +53,8 @@ bool table_describe(const struct symbol_table *table, const Elf64_Sym *record,
 
 	const struct section *section = &elf->sections.items[record->st_shndx];
 	bool is_typed_code = type == STT_FUNC || type == STT_GNU_IFUNC;
-	bool is_thumb = is_typed_code && elf->arch->machine == EM_ARM && (record->st_value & 1);
+	bool is_thumb = CONFIG_ARCH_ARM && is_typed_code && elf->arch->machine == EM_ARM &&
+	                (record->st_value & 1);
 	/* Assembly gives some functions only a size; the linker gives bounds such as _text none. */
 	bool is_untyped = type == STT_NOTYPE && (is_global || record->st_size);
 
@@ -73,11 +76,11 @@ bool table_describe(const struct symbol_table *table, const Elf64_Sym *record,
 #define DEFINITION_FIELD(table, offset, type, member) \
 	load_definition(table, (offset) + offsetof(type, member), sizeof((type){0}.member))
 
-static uint32_t load_definition(const struct symbol_table *table, uint64_t offset, size_t size)
+static uint32_t load_definition(const struct symbol_table *table, size_t offset, size_t size)
 {
 	const struct text *bytes = &table->version_definitions;
 
-	if (offset + size > bytes->count)
+	if (offset > bytes->count || size > bytes->count - offset)
 		return 0;
 	return (uint32_t)load_integer(bytes->items + offset, size, table->elf->big_endian);
 }
@@ -91,14 +94,14 @@ static bool add_version(struct symbol_table *table, uint32_t symbol_number)
 
 	uint32_t number = (uint32_t)load_integer(entry, 2, table->elf->big_endian);
 	uint32_t wanted = number % VERSION_HIDDEN;
-	uint64_t offset = 0;
+	size_t offset = 0;
 
 	if (wanted <= VER_NDX_GLOBAL)
 		return true;
 	while (DEFINITION_FIELD(table, offset, Elf32_Verdef, vd_ndx) != wanted) {
 		uint32_t step = DEFINITION_FIELD(table, offset, Elf32_Verdef, vd_next);
 
-		if (!step)
+		if (!step || step > table->version_definitions.count)
 			return true;
 		offset += step;
 	}
@@ -112,11 +115,9 @@ static bool add_version(struct symbol_table *table, uint32_t symbol_number)
 	return version;
 }
 
-/* The last two name the padding that a kernel puts before each function. */
 static bool is_label(const char *name)
 {
-	return !*name || after_prefix(name, ".L") || after_prefix(name, "__pfx_") ||
-	       after_prefix(name, "__cfi_");
+	return !*name || after_prefix(name, ".L") || symbol_is_padding(name);
 }
 
 bool table_read(struct symbol_table *table, uint32_t number, bool with_data, struct symbol *symbol)

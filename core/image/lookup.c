@@ -2,17 +2,55 @@
 
 #include <elf.h>
 
-size_t image_count_symbols(struct image *image, const char *name, struct symbol *first)
+bool symbol_name_fits(const char *pattern, const char *name)
 {
-	struct symbols symbols = {0};
-	size_t count = 0;
+	static struct text clone_pattern;
 
-	if (image->ops->find(image, name, true, &symbols))
-		for_each (symbol, &symbols)
-			if (same(symbol->name, name) && count++ == 0 && first)
-				*first = *symbol;
-	vector_free(&symbols);
-	return count;
+	if (glob_matches(pattern, name))
+		return true;
+	if (!strchr(name, '.'))
+		return false;
+	clone_pattern.count = 0;
+	text_add_bytes(&clone_pattern, pattern, strlen(pattern));
+	text_add_bytes(&clone_pattern, ".*", strlen(".*"));
+	return glob_matches(clone_pattern.items, name);
+}
+
+bool symbol_is_padding(const char *name)
+{
+	return *name == '_' && (after_prefix(name, "__pfx_") || after_prefix(name, "__cfi_"));
+}
+
+const struct symbols *image_namesakes(struct image *image, const char *name)
+{
+	static struct symbols symbols;
+	size_t kept = 0;
+
+	symbols.count = 0;
+	if (!image || !image->ops->find(image, name, true, &symbols))
+		return NULL;
+	for_each (symbol, &symbols)
+		if (same(symbol->name, name))
+			symbols.items[kept++] = *symbol;
+	symbols.count = kept;
+	return &symbols;
+}
+
+size_t image_count_symbols(struct image *image, const char *name, struct symbol *best)
+{
+	const struct symbols *symbols = image_namesakes(image, name);
+
+	if (!symbols)
+		return 0;
+	for_each (symbol, symbols)
+		if (best && (symbol == symbols->items || symbol->is_global))
+			*best = *symbol;
+	return symbols->count;
+}
+
+bool image_symbol(struct image *image, const char *name, struct symbol *symbol)
+{
+	return image_count_symbols(image, name, symbol);
 }
 
 bool image_address(struct image *image, const char *name, uint64_t *address)
@@ -27,10 +65,9 @@ bool image_address(struct image *image, const char *name, uint64_t *address)
 bool image_abilities(struct image *image, struct abilities *abilities)
 {
 	abilities->can = CAN_ALL;
-	if (image->kind == IMAGE_MODULE && image->ops->file_offset &&
+	if (CONFIG_ARCH_RISCV && image->kind == IMAGE_MODULE && image->ops->file_offset &&
 	    image->arch->machine == EM_RISCV) {
-		/* A file cannot tell if its kernel has these quirks, and allowing for them harms
-		 * none. */
+		/* A file cannot tell whether its kernel has these; allowing for them is safe. */
 		abilities->can &= ~(uint32_t)CAN_QUIRKS;
 		return true;
 	}

@@ -7,6 +7,9 @@
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
 
+/* 32-bit arm kernels cannot be built with it. */
+#define HAS_KCORE (CONFIG_ARCH_ARM64 || CONFIG_ARCH_RISCV || CONFIG_ARCH_X86)
+
 struct running_image {
 	struct image image;
 	struct code code;
@@ -28,19 +31,17 @@ static bool is_untouched(const struct ranges *ranges)
 	static struct events enabled;
 	static bool is_read;
 	struct events all = {0};
-	struct probe_state state;
 
 	if (!is_read && tracefs_find() && probes_read(&all))
 		for_each (event, &all)
-			if (probe_state(event, &state) && state.is_enabled)
+			if (probe_is_enabled(event))
 				*vector_add(&enabled) = *event;
 	is_read = true;
 	for_each (event, &enabled)
 		for_each (site, &event->definitions)
 			if (site_is_within(site, ranges))
 				return fail("%s:%s is enabled there and hides an instruction; "
-				            "disable it, "
-				            "or give the vmlinux (-k)",
+				            "disable it, or give the vmlinux (-k)",
 				            event->group, event->name);
 	return true;
 }
@@ -88,7 +89,7 @@ struct image *running_image_open(const char *module)
 	                                          "path of its file",
 	                                          module))))
 		return NULL;
-	if (CONFIG_DECODE && access(KCORE, R_OK) == 0) {
+	if (CONFIG_DECODE && HAS_KCORE && access(KCORE, R_OK) == 0) {
 		running_ops.read = running_read;
 		running_ops.outline = running_outline;
 	}

@@ -2,7 +2,7 @@
 #ifndef CORE_IMAGE_RUNNING_H
 #define CORE_IMAGE_RUNNING_H
 
-#include "core/image/image.h"
+#include "core/image/thumb_fault.h"
 
 #define KALLSYMS "/proc/kallsyms"
 #define KCORE "/proc/kcore"
@@ -11,19 +11,15 @@
 bool running_find(struct image *image, const char *pattern, bool with_data, struct symbols *found);
 bool running_next_function(struct image *image, uint64_t *cursor, struct symbol *symbol);
 bool running_symbol_at(struct image *image, uint64_t address, struct symbol *symbol);
-/* The address of one of the kernel's own functions or section bounds, or 0. */
+/* The address of a function or a section bound, failing that of a clone, or 0. */
 uint64_t running_address(const char *name);
 /* Fails while kptr_restrict hides addresses: those that the image gives are then made up. */
 bool running_addresses_are_real(void);
 /* Whether a glob or a walk has asked for many functions at once. */
 bool running_was_swept(void);
+bool running_is_thumb(void);
 
 bool running_read(struct image *image, uint64_t address, void *buffer, size_t size);
-/* Whether a probe on a 16-bit push or pop may panic it. Without its vmlinux, any probe could be. */
-bool running_fears_pushes(void);
-#define UNSEEN_PUSH                                                                            \
-	"a probe on a push or pop can crash this Thumb-2 kernel, and its code cannot be read " \
-	"here; use its vmlinux or a pack (-k), or 'add -D' on a host"
 
 bool running_is_notrace(const char *name);
 enum barrier running_barrier(struct image *image, const struct symbol *function);

@@ -1,6 +1,4 @@
 /* Where the running kernel takes no probe, as far as it tells. */
-#include <sys/utsname.h>
-
 #include "core/base/lines.h"
 #include "core/image/running.h"
 #include "core/kernel/tracefs.h"
@@ -34,20 +32,20 @@ static void read_names(const char *path, unsigned skipped, struct name_set *set)
 	}
 	if (!lines_close(&lines))
 		set->count = 0;
-	if (set->count)
-		qsort(set->items, set->count, sizeof(*set->items), compare_hashes);
+	vector_sort(set, compare_hashes);
 }
 
-static bool has_hash(const struct name_set *set, uint32_t hash)
+static bool has_hash(const struct name_set *set, const char *name, size_t length)
 {
+	uint32_t hash = hash_bytes(name, length);
+
 	return set->count && bsearch(&hash, set->items, set->count, sizeof(hash), compare_hashes);
 }
 
 /* The kernel judges NAME.suffix by NAME too. */
 static bool has_name(const struct name_set *set, const char *name)
 {
-	return has_hash(set, hash_bytes(name, strlen(name))) ||
-	       has_hash(set, hash_bytes(name, strcspn(name, ".")));
+	return has_hash(set, name, strlen(name)) || has_hash(set, name, strcspn(name, "."));
 }
 
 bool running_is_notrace(const char *name)
@@ -63,24 +61,6 @@ bool running_is_notrace(const char *name)
 			           &traceable);
 	}
 	return traceable.count && !has_name(&traceable, name);
-}
-
-/*
- * The kernel's emulation of these loads r7 without telling the compiler, which may keep its own
- * pointer there. Nothing but the version shows this; older kernels did tell it.
- */
-bool running_fears_pushes(void)
-{
-	struct utsname system;
-	uint64_t major = 0, minor = 0;
-
-	if (!CONFIG_ARCH_ARM || uname(&system) != 0 || !after_prefix(system.machine, "arm"))
-		return false;
-	const char *dot = scan_number(system.release, 10, &major);
-
-	if (dot && *dot)
-		scan_number(dot + 1, 10, &minor);
-	return (major > 5 || (major == 5 && minor > 15)) && running_address("t16_emulate_push");
 }
 
 enum barrier running_barrier(struct image *image, const struct symbol *function)

@@ -1,55 +1,52 @@
 /*
  * /proc/kallsyms takes seconds to read on a board, and cannot seek. So it is read once, and only
- * the functions are kept: under 40 bytes each. The rare question about data reads it again.
+ * the functions are kept: about 40 bytes each. The rare question about data reads it again.
  */
 #include <elf.h>
 
 #include "core/base/lines.h"
+#include "core/image/lookup.h"
 #include "core/image/running.h"
 
 /* Made-up addresses lie where no real one can. */
 #define MADE_UP_BASE ((uint64_t)1 << 62)
 
 enum {
-	MAX_NAMES_SIZE = 1 << 24,
-	MAX_ENTRIES = (1 << 21) - 1,
 	CHAINS = 1 << 12,
 	DATA_BITS = 1 << 20,
 	MADE_UP_SIZE = 1 << 12,
 	MAX_FUNCTION_SIZE = 1 << 18 /* a longer gap lies between two modules */
 };
 
-struct row {
-	uint64_t address;
-	char type;
-	const char *name, *module;
-};
-
 struct entry {
 	uint64_t address;
-	uint64_t size : 19;
-	uint64_t name : 24; /* in `names`, after its type; 0 if it only ends a module's function */
-	uint64_t next : 21; /* in its chain, counting from 1 */
+	uint32_t size;
+	uint32_t name; /* in `names`, after its type; 0 if it only ends a module's function */
 };
 
 struct module_run {
-	uint32_t first_name;
+	size_t first_name;
 	const char *module;
 };
 
+struct entries {
+	VECTOR_OF(struct entry);
+};
+
 static struct {
-	struct {
-		VECTOR_OF(struct entry);
-	} entries; /* by address */
+	bool is_loaded, is_swept, is_thumb;
+	struct entries entries; /* the kernel's own by address, then the modules' by address */
+	size_t own_count, made_up_count;
 	struct text names;
 	struct {
 		VECTOR_OF(struct module_run);
 	} modules;
-	uint32_t chains[CHAINS];           /* by the hash of a name up to its first dot */
-	uint8_t data_names[DATA_BITS / 8]; /* a Bloom filter, which spares most second readings */
-	uint64_t made_up_count;
-	bool is_loaded, is_swept, is_arm, is_thumb;
+	uint32_t *links; /* for each entry, the next in its chain; links count from 1 */
 } table;
+
+/* Both go by the hash of a name up to its first dot. */
+static uint32_t chains[CHAINS];
+static uint8_t data_names[DATA_BITS / 8]; /* a Bloom filter, which spares most second readings */
 
 static bool is_code(char type)
 {
@@ -62,32 +59,35 @@ static bool is_section_bound(const char *name)
 	                        (name[1] != '_' && has_suffix(name, "text")));
 }
 
-static bool is_padding(const char *name)
+static void take_type(struct symbol *symbol, char type)
 {
-	return *name == '_' && (after_prefix(name, "__pfx_") || after_prefix(name, "__cfi_"));
+	symbol->is_function = is_code(type);
+	symbol->is_global = type < 'a';
+	symbol->is_thumb = CONFIG_ARCH_ARM && table.is_thumb && symbol->is_function;
 }
 
-static bool next_row(struct lines *lines, struct row *row)
+/* Gives the row's type, or 0 at the end. The names last until the next call. */
+static char next_row(struct lines *lines, struct symbol *row)
 {
 	for (char *line; (line = lines_next(lines));) {
+		*row = (struct symbol){0};
 		char *rest = (char *)scan_number(line, 16, &row->address);
 
 		if (!rest || rest[0] != ' ' || !rest[1] || rest[2] != ' ')
 			continue;
 		char *module = strchr(rest, '\t');
 
-		row->type = rest[1];
+		take_type(row, rest[1]);
 		row->name = rest + 3;
-		row->module = NULL;
 		if (module && module[1] == '[') {
 			*module = *strchrnul(module, ']') = '\0';
 			row->module = module + 2;
 		}
 		/* Assemblers' labels and mapping symbols. */
 		if (*row->name != '$' && *row->name != '.' && !after_prefix(row->name, "L0\001"))
-			return true;
+			return rest[1];
 	}
-	return false;
+	return 0;
 }
 
 /* Gives the entries before `end` that have no size yet the one that reaches `address`. */
@@ -95,20 +95,15 @@ static void close_entries(size_t end, uint64_t address)
 {
 	while (end-- > 0 && !table.entries.items[end].size) {
 		struct entry *entry = &table.entries.items[end];
-		uint64_t gap = address > entry->address ? address - entry->address : 0;
+		uint64_t gap = address - entry->address;
 
-		entry->size = gap < MAX_FUNCTION_SIZE ? gap % MAX_FUNCTION_SIZE : MAX_FUNCTION_SIZE;
+		entry->size = gap < MAX_FUNCTION_SIZE ? (uint32_t)gap : MAX_FUNCTION_SIZE;
 	}
 }
 
 static uint32_t hash_stem(const char *name)
 {
 	return hash_bytes(name, strcspn(name, "."));
-}
-
-static uint32_t *chain_of(const char *name)
-{
-	return &table.chains[hash_stem(name) % CHAINS];
 }
 
 /* Says whether the name may be that of data; with `is_data`, it is from now on. */
@@ -120,46 +115,44 @@ static bool may_be_data(const char *name, bool is_data)
 	for (unsigned shift = 0; shift <= 12; shift += 6) {
 		uint32_t bit = (hash >> shift) % DATA_BITS;
 
-		table.data_names[bit / 8] |= (uint8_t)(is_data << bit % 8);
-		may_be = may_be && table.data_names[bit / 8] >> bit % 8 & 1;
+		data_names[bit / 8] |= (uint8_t)(is_data << bit % 8);
+		may_be = may_be && data_names[bit / 8] >> bit % 8 & 1;
 	}
 	return may_be;
 }
 
-static void add_row(const struct row *row)
+static void add_row(const struct symbol *row, char type)
 {
 	bool is_kept =
-	        (is_code(row->type) && !is_padding(row->name)) || is_section_bound(row->name);
-	struct entry entry = {.address = row->address};
+	        row->is_function ? !symbol_is_padding(row->name) : is_section_bound(row->name);
 
-	/* Bit 0 marks a Thumb function. */
-	if (table.is_arm && is_code(row->type))
-		entry.address &= ~(uint64_t)1;
-
+	if (!is_kept && !row->is_function)
+		may_be_data(row->name, true);
 	/* The kernel's own come in order, so the others need not be kept to end a function. */
 	if (!row->module)
-		close_entries(table.entries.count, entry.address);
-	if (!is_kept && !is_code(row->type))
-		may_be_data(row->name, true);
+		close_entries(table.own_count, row->address);
 	if (!is_kept && !(row->module && row->address))
 		return;
-	if (row->module &&
-	    !(table.modules.count && same(vector_last(&table.modules)->module, row->module)))
+	if (!row->module)
+		table.own_count++;
+	else if (!table.modules.count || !same(vector_last(&table.modules)->module, row->module))
 		*vector_add(&table.modules) =
-		        (struct module_run){(uint32_t)table.names.count, format("%s", row->module)};
+		        (struct module_run){table.names.count, format("%s", row->module)};
+	struct entry *entry = vector_add(&table.entries);
+
+	entry->address = row->address;
+	if (!row->address) {
+		entry->address = MADE_UP_BASE + (uint64_t)table.made_up_count++ * MADE_UP_SIZE;
+		entry->size = MADE_UP_SIZE;
+	}
 	if (is_kept) {
-		text_add_bytes(&table.names, &row->type, 1);
-		entry.name = table.names.count % MAX_NAMES_SIZE;
+		text_add_bytes(&table.names, &type, 1);
+		entry->name = (uint32_t)table.names.count;
 		text_add_bytes(&table.names, row->name, strlen(row->name) + 1);
 	}
-	if (!row->address && is_code(row->type)) {
-		entry.address = MADE_UP_BASE + table.made_up_count++ * MADE_UP_SIZE;
-		entry.size = MADE_UP_SIZE;
-	}
-	*vector_add(&table.entries) = entry;
 	/* Only a Thumb-2 kernel has this decoder. */
-	if (table.is_arm && !table.is_thumb)
-		table.is_thumb = same(row->name, "thumb32_probes_decode_insn");
+	if (CONFIG_ARCH_ARM && same(row->name, "thumb32_probes_decode_insn"))
+		table.is_thumb = true;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -172,141 +165,103 @@ static int compare_entries(const void *left, const void *right)
 static void index_entries(void)
 {
 	struct entry *entries = table.entries.items;
+	struct entries of_modules = {entries + table.own_count,
+	                             .count = table.entries.count - table.own_count};
 
-	/* Too large for the copy that a stable sort would make. */
-	if (entries)
-		qsort(entries, table.entries.count, sizeof(*entries), compare_entries);
+	vector_sort(&of_modules, compare_entries);
+	table.links = resize(NULL, table.entries.count, sizeof(*table.links));
 	for (size_t i = 0; i < table.entries.count; i++) {
 		close_entries(i, entries[i].address);
 		if (entries[i].name) {
-			uint32_t *chain = chain_of(table.names.items + entries[i].name);
+			uint32_t *chain =
+			        &chains[hash_stem(table.names.items + entries[i].name) % CHAINS];
 
-			entries[i].next = *chain & MAX_ENTRIES;
+			table.links[i] = *chain;
 			*chain = (uint32_t)i + 1;
 		}
 	}
+	close_entries(table.entries.count, UINT64_MAX);
 }
 
 static bool load(void)
 {
 	struct lines lines;
-	struct row row;
+	struct symbol row;
 
-	if (table.is_loaded)
-		return true;
-	if (!lines_open(&lines, KALLSYMS))
-		return false;
+	if (table.is_loaded || !lines_open(&lines, KALLSYMS))
+		return table.is_loaded;
 	const struct arch *arch = arch_of_running_kernel();
+	bool is_arm = CONFIG_ARCH_ARM && arch && arch->machine == EM_ARM;
 
-	table.is_arm = CONFIG_ARCH_ARM && arch && arch->machine == EM_ARM;
-	table.entries.count = table.modules.count = 0;
-	while (next_row(&lines, &row))
-		add_row(&row);
-	if (!lines_close(&lines))
-		return false;
-	if (table.names.count >= MAX_NAMES_SIZE || table.entries.count > MAX_ENTRIES)
-		return fail(KALLSYMS " is past the limit of %d MiB of names", MAX_NAMES_SIZE >> 20);
-	index_entries();
-	table.is_loaded = true;
-	return true;
+	table.entries.count = table.own_count = table.modules.count = 0;
+	for (char type; (type = next_row(&lines, &row));) {
+		/* Bit 0 marks a Thumb function. */
+		if (is_arm && row.is_function)
+			row.address &= ~(uint64_t)1;
+		add_row(&row, type);
+	}
+	table.is_loaded =
+	        lines_close(&lines) && (table.entries.count || fail(KALLSYMS " is empty"));
+	if (table.is_loaded)
+		index_entries();
+	return table.is_loaded;
 }
 
-static struct row row_of(const struct entry *entry)
+static bool belongs_to(const struct image *image, const struct symbol *symbol)
 {
-	struct row row = {entry->address, table.names.items[entry->name - 1],
-	                  table.names.items + entry->name, NULL};
+	return image->kind == IMAGE_KERNEL || same(symbol->module, image->name);
+}
 
+/* False if the entry is no symbol of this image. */
+static bool describe(const struct image *image, size_t index, struct symbol *symbol)
+{
+	const struct entry *entry = &table.entries.items[index];
+
+	if (!entry->name)
+		return false;
+	*symbol = (struct symbol){.name = table.names.items + entry->name,
+	                          .address = entry->address,
+	                          .size = entry->size};
+	take_type(symbol, symbol->name[-1]);
 	for_each (run, &table.modules) {
 		if (run->first_name >= entry->name)
 			break;
-		row.module = run->module;
+		symbol->module = run->module;
 	}
-	return row;
-}
-
-/* False if the row is not this image's. */
-static bool describe(const struct image *image, const struct row *row, uint64_t size,
-                     struct symbol *symbol)
-{
-	*symbol = (struct symbol){.name = row->name,
-	                          .module = row->module,
-	                          .address = row->address,
-	                          .size = size,
-	                          .is_function = is_code(row->type),
-	                          .is_global = row->type < 'a',
-	                          .is_thumb = table.is_thumb && is_code(row->type)};
-	return image->kind == IMAGE_KERNEL || same(row->module, image->name);
-}
-
-static bool describe_entry(const struct image *image, const struct entry *entry,
-                           struct symbol *symbol)
-{
-	if (!entry->name)
-		return false;
-	struct row row = row_of(entry);
-
-	return describe(image, &row, entry->size, symbol);
-}
-
-static bool name_fits(const char *pattern, bool has_glob, const char *name)
-{
-	if (has_glob)
-		return glob_matches(pattern, name);
-	const char *rest = after_prefix(name, pattern);
-
-	return rest && (!*rest || *rest == '.');
+	return belongs_to(image, symbol);
 }
 
 static bool find_data(const struct image *image, const char *pattern, struct symbols *found)
 {
 	struct lines lines;
-	struct row row;
-	struct symbol symbol;
-	bool has_glob = is_glob(pattern);
+	struct symbol row;
 
 	if (!lines_open(&lines, KALLSYMS))
 		return false;
 	while (next_row(&lines, &row)) {
-		if (is_code(row.type) || is_section_bound(row.name) ||
-		    !name_fits(pattern, has_glob, row.name) || !describe(image, &row, 0, &symbol))
+		if (row.is_function || !symbol_name_fits(pattern, row.name) ||
+		    is_section_bound(row.name) || !belongs_to(image, &row))
 			continue;
-		symbol.name = format("%s", row.name);
-		symbol.module = row.module ? format("%s", row.module) : NULL;
-		*vector_add(found) = symbol;
+		row.name = format("%s", row.name);
+		row.module = row.module ? format("%s", row.module) : NULL;
+		*vector_add(found) = row;
 	}
 	return lines_close(&lines);
 }
 
-/* Gives the number of the next entry after `number` that fits, counting from 1; 0 starts and ends.
- */
-static size_t next_fitting(const char *pattern, bool has_glob, size_t number)
-{
-	for (;;) {
-		if (has_glob)
-			number = number < table.entries.count ? number + 1 : 0;
-		else
-			number = number ? table.entries.items[number - 1].next : *chain_of(pattern);
-		if (!number)
-			return 0;
-		size_t name = table.entries.items[number - 1].name;
-
-		if (name && name_fits(pattern, has_glob, table.names.items + name))
-			return number;
-	}
-}
-
 bool running_find(struct image *image, const char *pattern, bool with_data, struct symbols *found)
 {
-	bool has_glob = is_glob(pattern), is_bound = !has_glob && is_section_bound(pattern);
+	bool has_glob = is_glob(pattern);
 	struct symbol symbol;
 
 	/* Nothing may be anchored on a made-up distance. */
-	if (!load() || (is_bound && !running_addresses_are_real()))
+	if (!load() || (!has_glob && is_section_bound(pattern) && !running_addresses_are_real()))
 		return false;
 	table.is_swept |= has_glob;
-	for (size_t number = 0; (number = next_fitting(pattern, has_glob, number));)
-		if (describe_entry(image, &table.entries.items[number - 1], &symbol) &&
-		    (symbol.is_function || with_data))
+	for (size_t link = has_glob ? table.entries.count : chains[hash_stem(pattern) % CHAINS];
+	     link; link = has_glob ? link - 1 : table.links[link - 1])
+		if (describe(image, link - 1, &symbol) && (symbol.is_function || with_data) &&
+		    symbol_name_fits(pattern, symbol.name))
 			*vector_add(found) = symbol;
 	return !with_data || !(has_glob || may_be_data(pattern, false)) ||
 	       find_data(image, pattern, found);
@@ -316,9 +271,8 @@ bool running_next_function(struct image *image, uint64_t *cursor, struct symbol 
 {
 	table.is_swept = true;
 	while (load() && *cursor < table.entries.count)
-		if (describe_entry(image, &table.entries.items[(*cursor)++], symbol) &&
-		    symbol->is_function && !is_section_bound(symbol->name) &&
-		    (image->kind == IMAGE_MODULE || !symbol->module))
+		if (describe(image, (size_t)(*cursor)++, symbol) && symbol->is_function &&
+		    !is_section_bound(symbol->name) && same(symbol->module, image->name))
 			return true;
 	return false;
 }
@@ -331,27 +285,24 @@ static int rank(const struct symbol *symbol)
 	return symbol->is_global ? 3 : 2;
 }
 
-bool running_symbol_at(struct image *image, uint64_t address, struct symbol *symbol)
+/* The entries from `low` to before `high` are in order. */
+static bool symbol_among(const struct image *image, size_t low, size_t high, uint64_t address,
+                         struct symbol *symbol)
 {
-	size_t low = 0, high = load() ? table.entries.count : 0;
+	const struct entry *entries = table.entries.items;
+	struct symbol alias;
 	int best = 0;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (table.entries.items[middle].address <= address)
+		if (entries[middle].address <= address)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	while (low-- > 0) {
-		const struct entry *entry = &table.entries.items[low];
-		struct symbol alias;
-
-		if (address - entry->address >= entry->size)
-			break;
-		if (describe_entry(image, entry, &alias) && alias.is_function &&
-		    rank(&alias) >= best) {
+	while (low-- > 0 && address - entries[low].address < entries[low].size) {
+		if (describe(image, low, &alias) && alias.is_function && rank(&alias) >= best) {
 			*symbol = alias;
 			best = rank(&alias);
 		}
@@ -359,21 +310,41 @@ bool running_symbol_at(struct image *image, uint64_t address, struct symbol *sym
 	return best > 0;
 }
 
+bool running_symbol_at(struct image *image, uint64_t address, struct symbol *symbol)
+{
+	return load() &&
+	       (symbol_among(image, table.own_count, table.entries.count, address, symbol) ||
+	        symbol_among(image, 0, table.own_count, address, symbol));
+}
+
 uint64_t running_address(const char *name)
 {
-	size_t number = load() ? next_fitting(name, false, 0) : 0;
+	uint64_t address = 0;
 
-	return number ? table.entries.items[number - 1].address : 0;
+	for (size_t link = load() ? chains[hash_stem(name) % CHAINS] : 0; link;
+	     link = table.links[link - 1]) {
+		const struct entry *entry = &table.entries.items[link - 1];
+		const char *other = table.names.items + entry->name;
+
+		if (address ? same(name, other) : symbol_name_fits(name, other))
+			address = entry->address;
+	}
+	return address;
 }
 
 bool running_addresses_are_real(void)
 {
 	return load() &&
-	       (!table.made_up_count || fail("the kernel hides its addresses; as root, run: sysctl "
-	                                     "kernel.kptr_restrict=1"));
+	       (!table.made_up_count || fail("the kernel hides its addresses; as root, run: "
+	                                     "sysctl kernel.kptr_restrict=1"));
 }
 
 bool running_was_swept(void)
 {
 	return table.is_swept;
+}
+
+bool running_is_thumb(void)
+{
+	return load() && table.is_thumb;
 }

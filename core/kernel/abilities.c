@@ -54,22 +54,22 @@ uint32_t kernel_quirks(struct image *kernel)
 
 bool documented_abilities(struct abilities *abilities)
 {
-	struct text readme = {0};
-	bool succeeded = tracefs_read("README", &readme);
+	const char *readme = tracefs_text("README");
 
-	abilities->can = abilities_in_readme(text_string(&readme)) | CAN_QUIRKS;
-	vector_free(&readme);
-	return succeeded;
+	if (readme)
+		abilities->can = abilities_in_readme(readme) | CAN_QUIRKS;
+	return readme;
 }
 
 uint32_t running_quirks(void)
 {
-	struct image *kernel = running_image_open(NULL);
-	const struct arch *arch = arch_of_running_kernel();
+	const struct arch *arch = CONFIG_ARCH_RISCV ? arch_of_running_kernel() : NULL;
 
-	if (kernel)
-		return kernel_quirks(kernel);
-	return arch && arch->machine == EM_RISCV ? 0 : CAN_QUIRKS;
+	if (!arch || arch->machine != EM_RISCV)
+		return CAN_QUIRKS;
+	struct image *kernel = running_image_open(NULL);
+
+	return kernel ? kernel_quirks(kernel) : 0;
 }
 
 bool running_abilities(struct abilities *abilities)

@@ -12,9 +12,8 @@
 #include "core/kernel/tracefs.h"
 
 struct deletion {
-	enum probe_kind kind;
-	const char *line;
-	bool is_due;
+	int file;
+	const char *line; /* NULL unless the event is there */
 };
 
 /* Made ready beforehand, since memory may be what runs out. */
@@ -26,20 +25,19 @@ static struct {
 	bool is_unfinished;
 } undo;
 
-static bool write_line(enum probe_kind kind, const char *line)
+static bool write_line(int file, const char *line)
 {
-	return write(undo.files[kind], line, strlen(line)) >= 0;
+	return write(file, line, strlen(line)) >= 0;
 }
 
 void probes_undo(void)
 {
-	for_each (deletion, &undo.deletions) {
-		if (deletion->is_due && !write_line(deletion->kind, deletion->line) &&
+	for_each (deletion, &undo.deletions)
+		if (deletion->line && !write_line(deletion->file, deletion->line) &&
 		    errno != ENOENT)
 			fprintf(stderr, "probebox: left behind (%s): %s", strerror(errno),
 			        deletion->line + strlen("-:"));
-		deletion->is_due = false;
-	}
+	undo.deletions.count = 0;
 }
 
 static void undo_if_unfinished(void)
@@ -48,10 +46,14 @@ static void undo_if_unfinished(void)
 		probes_undo();
 }
 
-/* Old kernels would replace the event without a word, and new ones would add sites to it. */
+/*
+ * Old kernels would replace the event without a word, and new ones would add sites to it. Every
+ * group also has two files of its own, even if it is still to be made.
+ */
 static bool is_taken(const struct events *existing, const struct event *event)
 {
-	return events_find(existing, event->group, event->name) ||
+	return events_find(existing, event->group, event->name) || same(event->name, "enable") ||
+	       same(event->name, "filter") ||
 	       tracefs_has(format("events/%s/%s", event->group, event->name));
 }
 
@@ -73,7 +75,7 @@ static void relink(struct events *events, const struct event *entry, const char 
 
 static bool claim_names(struct events *events, const struct events *existing, bool rename)
 {
-	bool *is_linked = allocate(events->count);
+	bool *is_linked = CONFIG_VALUES ? allocate(events->count) : NULL;
 
 	for_each (event, events) {
 		struct events earlier = {events->items, (size_t)(event - events->items), 0};
@@ -100,34 +102,26 @@ static bool claim_names(struct events *events, const struct events *existing, bo
  */
 static bool check_symbol(struct definition *site)
 {
-	struct image *image = running_image_open(site->module);
-	struct symbols found = {0}, anchor = {0};
-	const struct symbol *own = NULL;
-	size_t count = 0, own_count = 0;
+	const struct symbols *found =
+	        image_namesakes(running_image_open(site->module), site->symbol);
+	uint64_t address = 0;
+	size_t own_count = 0;
 
-	if (!image || !image->ops->find(image, site->symbol, false, &found))
+	if (!found || found->count == 1)
 		return true;
-	for_each (symbol, &found) {
-		if (!same(symbol->name, site->symbol))
-			continue;
-		count++;
-		if (!symbol->module && own_count++ == 0)
-			own = symbol;
-	}
-	if (count == 0)
+	if (!found->count)
 		return fail("%s has no function %s", site->module ? site->module : "this kernel",
 		            site->symbol);
-	if (count == 1)
-		return true;
-	if (site->module || own_count != 1)
+	for_each (symbol, found)
+		if (!symbol->module && own_count++ == 0)
+			address = symbol->address;
+	if (own_count != 1)
 		return fail("several functions are named %s; give add the vmlinux or the module",
 		            site->symbol);
-	if (!image->ops->find(image, KERNEL_ANCHOR, false, &anchor))
+	if (!running_addresses_are_real())
 		return false;
-	if (anchor.count) {
-		site->offset += own->address - anchor.items->address;
-		site->symbol = KERNEL_ANCHOR;
-	}
+	site->offset += address - running_address(KERNEL_ANCHOR);
+	site->symbol = KERNEL_ANCHOR;
 	return true;
 }
 
@@ -141,16 +135,13 @@ static bool check_symbol_early(const struct event *event, struct definition *sit
 
 static bool check_events(struct events *events, bool dry_run)
 {
-	struct text line = {0};
-
 	for_each (event, events) {
 		if (!probes_are_configured(probe_kind_of(event)) || !probe_verify(event))
 			return false;
 		for_each (site, &event->definitions)
 			if (!check_symbol_early(event, site, dry_run) ||
-			    !definition_print(&line, event, site))
+			    !definition_line(event, site))
 				return false;
-		vector_free(&line);
 	}
 	return true;
 }
@@ -158,20 +149,24 @@ static bool check_events(struct events *events, bool dry_run)
 /* The log is everybody's: an entry is ours if it is new and quotes our event. */
 static const char *logged_reason(const struct event *event, const char *earlier_log)
 {
-	struct text log = {0};
-	const char *entry = NULL;
+	char *log = tracefs_text("error_log");
+	const char *entry = log;
 
-	tracefs_read("error_log", &log);
-	if (!log.count)
+	if (!log || !*log)
 		return NULL;
-	text_cut(&log, log.count - 1);
-	for (const char *at = log.items; at; at = strstr(at + 1, "\n["))
-		entry = at;
-	if (strstr(earlier_log, entry) ||
+	log[strlen(log) - 1] = '\0';
+	for (const char *next; (next = strstr(entry, "\n["));)
+		entry = next + 1;
+	if ((earlier_log && strstr(earlier_log, entry)) ||
 	    !strstr(entry, format("%s/%s", event->group, event->name)))
 		return NULL;
 	entry = strstr(entry, "error: ");
 	return entry ? entry + strlen("error: ") : NULL;
+}
+
+static bool names_function(const struct definition *site)
+{
+	return site->symbol && !same(site->symbol, KERNEL_ANCHOR);
 }
 
 static const char *likely_cause(const struct definition *site, int error)
@@ -179,44 +174,42 @@ static const char *likely_cause(const struct definition *site, int error)
 	if (error == EILSEQ)
 		return "; no instruction starts there";
 	if (error == EPERM)
-		return "; the kernel is locked down: boot with lockdown=integrity";
+		return "; " LOCKED_DOWN;
 	if (error != EINVAL || site->path)
 		return "";
-	if (site->symbol && !same(site->symbol, KERNEL_ANCHOR) && running_is_notrace(site->symbol))
+	if (names_function(site) && running_is_notrace(site->symbol))
 		return "; the function is notrace: probe a caller";
 	if (CONFIG_ARCH_RISCV && !site->offset && !(running_quirks() & CAN_KRETPROBE))
 		return "; it takes no probe at a function's first byte, so make the definition "
-		       "with "
-		       "this kernel's vmlinux";
+		       "with this kernel's vmlinux";
 	return "; the function may be blacklisted, notrace or freed, or the instruction "
 	       "unprobeable: see dmesg";
 }
 
-static bool add_site(const struct event *event, struct definition *site)
+static bool add_site(int file, const struct event *event, struct definition *site,
+                     const char *earlier_log)
 {
-	struct text line = {0}, log = {0};
+	const char *line = definition_line(event, site);
 
-	tracefs_read("error_log", &log);
-	if (!definition_print(&line, event, site))
-		return false;
-	if (write_line(probe_kind_of(event), format("%s\n", line.items))) {
-		vector_free(&line);
-		vector_free(&log);
-		return true;
-	}
+	if (!line || write_line(file, line))
+		return line;
 	int error = errno;
-	const char *reason = logged_reason(event, text_string(&log));
+	const char *reason = logged_reason(event, earlier_log);
 
-	if (site->symbol && !same(site->symbol, KERNEL_ANCHOR) &&
-	    (error == EINVAL || error == ENOENT || error == EADDRNOTAVAIL) && !check_symbol(site))
-		return fail("cannot add %s:%s: %s%s%s", event->group, event->name, failure(),
-		            reason ? "\n  " : "", reason ? reason : "");
+	if (names_function(site) &&
+	    (error == EINVAL || error == ENOENT || error == EADDRNOTAVAIL)) {
+		if (!check_symbol(site))
+			return fail("cannot add %s:%s: %s%s%s", event->group, event->name,
+			            failure(), reason ? "\n  " : "", reason ? reason : "");
+		if (!names_function(site))
+			return add_site(file, event, site, earlier_log);
+	}
 	/* Registration is the last step, and its entry in the log says nothing more. */
 	bool is_vague = !reason || after_prefix(reason, "Failed to register");
 
 	return fail("the kernel refused %s:%s: %s%s\n  %s", event->group, event->name,
 	            strerror(error), is_vague ? likely_cause(site, error) : "",
-	            reason ? reason : line.items);
+	            reason ? reason : copy_string(line, strlen(line) - 1));
 }
 
 static bool is_interrupted(void)
@@ -233,24 +226,19 @@ static bool is_interrupted(void)
 	return false;
 }
 
-static bool add_event(struct event *event)
+static bool add_event(struct event *event, const char *earlier_log)
 {
 	enum probe_kind kind = probe_kind_of(event);
-	const char *line = format("-:%s/%s\n", event->group, event->name);
+	const char *line = probe_deletion(event);
 	struct deletion *deletion = vector_add(&undo.deletions);
 
-	*deletion = (struct deletion){.kind = kind, .line = line};
 	if (undo.files[kind] <= 0)
 		undo.files[kind] = tracefs_open(probe_file(kind), O_WRONLY | O_APPEND);
-	if (undo.files[kind] < 0)
-		return false;
+	deletion->file = undo.files[kind];
 	for_each (site, &event->definitions) {
-		const char *symbol = site->symbol;
-
-		/* A refusal may have given the site a new anchor. */
-		if (!add_site(event, site) && (site->symbol == symbol || !add_site(event, site)))
+		if (deletion->file < 0 || !add_site(deletion->file, event, site, earlier_log))
 			return false;
-		deletion->is_due = true;
+		deletion->line = line;
 		if (is_interrupted())
 			return false;
 	}
@@ -259,6 +247,7 @@ static bool add_event(struct event *event)
 
 static bool add_events(struct events *events, bool is_last)
 {
+	const char *earlier_log = tracefs_text("error_log");
 	sigset_t all, previous;
 	bool succeeded = true;
 
@@ -269,7 +258,7 @@ static bool add_events(struct events *events, bool is_last)
 	undo.deletions.count = 0;
 	undo.is_unfinished = true;
 	for_each (event, events)
-		succeeded = succeeded && add_event(event);
+		succeeded = succeeded && add_event(event, earlier_log);
 	if (!succeeded)
 		probes_undo();
 	undo.is_unfinished = false;

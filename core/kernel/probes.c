@@ -22,155 +22,131 @@ bool probes_are_configured(enum probe_kind kind)
 	            kind == UPROBE ? "UPROBE" : "KPROBES and CONFIG_KPROBE");
 }
 
-/* A kernel may have either kind alone. */
-static bool read_if_configured(enum probe_kind kind, const char *name, struct text *text)
+static uint64_t next_count(char **row)
 {
-	return !probes_are_configured(kind) || tracefs_read(name, text);
+	const char *word = next_word(row);
+	uint64_t count;
+
+	return word && parse_number(word, &count) ? count : 0;
+}
+
+/* A profile names no groups, but has a row for each line of the events file, in the same order. */
+static void add_counts(struct event *event, enum probe_kind kind, char *row)
+{
+	if (kind == UPROBE)
+		next_word(&row);
+	if (!same(next_word(&row), event->name))
+		return;
+	event->hits += next_count(&row);
+	event->misses += next_count(&row);
+}
+
+static bool read_kind(enum probe_kind kind, struct events *events)
+{
+	char *rows = tracefs_text(kind == UPROBE ? "uprobe_profile" : "kprobe_profile");
+	char *lines = tracefs_text(probe_file(kind));
+
+	for (char *line; (line = next_line(&lines));) {
+		struct event *event = events_add_listed(events, line);
+		char *row = next_line(&rows);
+
+		if (event && row)
+			add_counts(event, kind, row);
+	}
+	return lines;
 }
 
 bool probes_read(struct events *events)
 {
-	if (!probes_are_configured(UPROBE) && !probes_are_configured(KPROBE))
-		return false;
-	for (enum probe_kind kind = KPROBE; kind < PROBE_KINDS; kind++) {
-		struct text text = {0};
+	/* A kernel may have either kind alone. */
+	bool has_uprobes = probes_are_configured(UPROBE);
 
-		if (!read_if_configured(kind, probe_file(kind), &text))
-			return false;
-		events_parse_listing(text_finish(&text), events);
-	}
-	return true;
+	return (probes_are_configured(KPROBE) ? read_kind(KPROBE, events) : has_uprobes) &&
+	       (!has_uprobes || read_kind(UPROBE, events));
 }
 
-/* The event's directories where it is enabled, or held by a trigger. */
+/* Where an event is enabled, and one place where a trigger holds it. Both are its directories. */
 struct uses {
-	struct strings enabled, triggered;
+	struct strings enabled;
+	const char *triggered;
 };
 
-static void find_uses(const struct event *event, struct uses *uses)
+/* The result lasts until the next call. */
+static const struct uses *find_uses(const struct event *event)
 {
 	static struct strings instances;
+	static struct text state;
+	static struct uses uses;
 	static bool is_listed;
-	struct text text = {0};
 
 	if (!is_listed)
 		tracefs_list("instances", &instances);
 	is_listed = true;
+	uses.enabled.count = 0;
+	uses.triggered = NULL;
 	for (size_t i = 0; i <= instances.count; i++) {
-		const char *directory = format("%s%s%sevents/%s/%s", i ? "instances/" : "",
-		                               i ? instances.items[i - 1] : "", i ? "/" : "",
-		                               event->group, event->name);
+		const char *instance = i ? format("instances/%s/", instances.items[i - 1]) : "";
+		const char *directory =
+		        format("%sevents/%s/%s", instance, event->group, event->name);
 
-		text_cut(&text, 0);
+		state.count = 0;
 		/* An instance may vanish meanwhile. */
-		if (!tracefs_read(format("%s/enable", directory), &text) || !text.count)
+		if (!tracefs_read(format("%s/enable", directory), &state) || !state.count)
 			continue;
-		if (text.items[0] == '1')
-			strings_add(&uses->enabled, directory);
-		if (text.items[1] == '*')
-			strings_add(&uses->triggered, directory);
+		if (state.items[0] == '1')
+			strings_add(&uses.enabled, directory);
+		if (state.items[1] == '*')
+			uses.triggered = directory;
 	}
-	vector_free(&text);
+	return &uses;
 }
 
-struct count {
-	const char *group, *name; /* NULL once it was handed out */
-	uint64_t hits, misses;
-};
-
-static struct {
-	VECTOR_OF(struct count);
-} counts;
-
-/* A profile names no groups, but has a line for each line of the events file, in the same order. */
-static bool read_counts(enum probe_kind kind)
+bool probe_is_enabled(const struct event *event)
 {
-	struct text listing = {0}, profile = {0};
-
-	if (!read_if_configured(kind, probe_file(kind), &listing) ||
-	    !read_if_configured(kind, kind == UPROBE ? "uprobe_profile" : "kprobe_profile",
-	                        &profile))
-		return false;
-	char *sites = text_finish(&listing), *rows = profile.items, *site, *row;
-
-	while ((site = next_line(&sites)) && (row = next_line(&rows))) {
-		struct count count = {0};
-		char *name = next_word(&site), *colon = name ? strchr(name, ':') : NULL;
-
-		if (kind == UPROBE)
-			next_word(&row);
-		if (!colon)
-			continue;
-		event_name_split(colon + 1, &count.group, &count.name);
-		if (!same(next_word(&row), count.name))
-			continue;
-		const char *hits = next_word(&row), *misses = next_word(&row);
-
-		if (hits && parse_number(hits, &count.hits) &&
-		    (!misses || parse_number(misses, &count.misses)))
-			*vector_add(&counts) = count;
-	}
-	vector_free(&profile);
-	return true;
-}
-
-static bool take_counts(const struct event *event, struct probe_state *state)
-{
-	bool found = false;
-
-	for_each (count, &counts) {
-		if (!same(count->name, event->name) || !same(count->group, event->group))
-			continue;
-		state->hits += count->hits;
-		state->misses += count->misses;
-		count->name = NULL;
-		found = true;
-	}
-	return found;
-}
-
-static void free_uses(struct uses *uses)
-{
-	vector_free(&uses->enabled);
-	vector_free(&uses->triggered);
+	return find_uses(event)->enabled.count;
 }
 
 bool probe_state(const struct event *event, struct probe_state *state)
 {
-	struct uses uses = {0};
+	static struct events unasked;
+	struct event *listed = events_find(&unasked, event->group, event->name);
 
-	find_uses(event, &uses);
-	*state = (struct probe_state){.is_enabled = uses.enabled.count > 0};
-	free_uses(&uses);
-	if (take_counts(event, state))
-		return true;
-	counts.count = 0;
-	if (!read_counts(KPROBE) || !read_counts(UPROBE))
-		return false;
-	take_counts(event, state);
+	if (!listed) {
+		unasked.count = 0;
+		if (!probes_read(&unasked))
+			return false;
+		listed = events_find(&unasked, event->group, event->name);
+	}
+	*state = (struct probe_state){.is_enabled = probe_is_enabled(event)};
+	if (listed) {
+		state->hits = listed->hits;
+		state->misses = listed->misses;
+		listed->name = NULL;
+	}
 	return true;
 }
 
-static bool may_remove(const struct event *event, const struct uses *uses, bool disable)
+/* The places where it is enabled, or NULL with a failure if it must stay. */
+static const struct strings *check_removal(const struct event *event, bool disable)
 {
-	if (uses->triggered.count)
-		return fail("%s:%s is held by a trigger; see %s/%s/trigger, and write each there "
-		            "again after a '!'",
-		            event->group, event->name, tracefs_root(), uses->triggered.items[0]);
-	return disable || !uses->enabled.count ||
-	       fail("%s:%s is enabled (%s/enable); -f disables it first", event->group, event->name,
-	            uses->enabled.items[0]);
+	const struct uses *uses = find_uses(event);
+
+	if (uses->triggered)
+		record_failure(
+		        "%s:%s is held by a trigger; see %s/%s/trigger, and write each there "
+		        "again after a '!'",
+		        event->group, event->name, tracefs_root(), uses->triggered);
+	else if (uses->enabled.count && !disable)
+		record_failure("%s:%s is enabled (%s/enable); -f disables it first", event->group,
+		               event->name, uses->enabled.items[0]);
+	else
+		return &uses->enabled;
+	return NULL;
 }
 
 bool probe_is_removable(const struct event *event, bool disable)
 {
-	struct uses uses = {0};
-
-	find_uses(event, &uses);
-	bool is_removable = may_remove(event, &uses, disable);
-
-	free_uses(&uses);
-	return is_removable;
+	return check_removal(event, disable);
 }
 
 static bool set_enabled(const struct strings *directories, const char *value)
@@ -181,26 +157,26 @@ static bool set_enabled(const struct strings *directories, const char *value)
 	return true;
 }
 
+const char *probe_deletion(const struct event *event)
+{
+	return format("-:%s/%s\n", event->group, event->name);
+}
+
 bool probe_remove(const struct event *event, bool disable)
 {
-	struct uses uses = {0};
-
 	/* With no name after it, the group as a whole would go. */
-	if (!event_names_are_valid(event))
+	const struct strings *enabled =
+	        event_names_are_valid(event) ? check_removal(event, disable) : NULL;
+
+	if (!enabled)
 		return false;
-	find_uses(event, &uses);
-	bool succeeded = may_remove(event, &uses, disable) && set_enabled(&uses.enabled, "0");
+	if (set_enabled(enabled, "0") &&
+	    tracefs_write(probe_file(probe_kind_of(event)), probe_deletion(event)))
+		return true;
+	int error = errno;
 
-	if (succeeded && !tracefs_write(probe_file(probe_kind_of(event)),
-	                                format("-:%s/%s\n", event->group, event->name))) {
-		int error = errno;
-
-		set_enabled(&uses.enabled, "1");
-		succeeded = fail("cannot remove %s:%s: %s", event->group, event->name,
-		                 error == EBUSY
-		                         ? "trace, perf or an eprobe is using it; stop that first"
-		                         : strerror(error));
-	}
-	free_uses(&uses);
-	return succeeded;
+	set_enabled(enabled, "1");
+	return fail("cannot remove %s:%s: %s", event->group, event->name,
+	            error == EBUSY ? "trace, perf or an eprobe is using it; stop that first"
+	                           : strerror(error));
 }

@@ -18,13 +18,16 @@ const char *probe_file(enum probe_kind kind);
 bool probes_are_configured(enum probe_kind kind);
 
 /*
- * Appends everybody's kprobe and uprobe events, with their definitions and no values. The kernel
+ * Appends everybody's kprobe and uprobe events, with their definitions and counts. The kernel
  * hides a kprobe's raw address: it is given as 0.
  */
 bool probes_read(struct events *events);
 
+/* In any instance. */
+bool probe_is_enabled(const struct event *event);
+
 struct probe_state {
-	bool is_enabled; /* in any instance */
+	bool is_enabled;
 	uint64_t hits, misses;
 };
 
@@ -47,6 +50,8 @@ void probes_undo(void);
 /* Fails unless the event was made for the code that is here, and can do it no harm. */
 bool probe_verify(const struct event *event);
 
+/* The line that removes it. */
+const char *probe_deletion(const struct event *event);
 /* Fails if the event is in use; being enabled is no hindrance if it may be disabled. */
 bool probe_is_removable(const struct event *event, bool disable);
 /* Refuses an event that is enabled, unless it may disable it. */

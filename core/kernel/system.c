@@ -24,9 +24,16 @@ bool sys_is_mounted(void)
 	return is_mounted("/sys/kernel", "sysfs", "/sys");
 }
 
+char *system_text(const char *path)
+{
+	struct text text = {0};
+
+	return read_text(path, &text) ? text_finish(&text) : NULL;
+}
+
 const char *running_identity(const char *module)
 {
-	struct text notes = {0}, banner = {0};
+	struct text notes = {0};
 
 	read_text(module ? format("/sys/module/%s/notes/.note.gnu.build-id", module)
 	                 : "/sys/kernel/notes",
@@ -36,11 +43,11 @@ const char *running_identity(const char *module)
 
 	vector_free(&notes);
 	/* Without /sys, the kernel may well have a build-id that cannot be seen. */
-	if (identity || module || !sys_is_mounted() || !read_text("/proc/version", &banner))
+	if (identity || module || !sys_is_mounted())
 		return identity;
-	char *lines = text_finish(&banner);
+	char *banner = system_text("/proc/version");
 
-	return next_line(&lines);
+	return next_line(&banner);
 }
 
 bool module_is_loaded(const char *module)
@@ -58,7 +65,7 @@ bool suits_running_cpu(const struct image *image)
 
 	uint16_t machine = image->arch->machine;
 	bool is_program = image->kind == IMAGE_PROGRAM;
-	bool is_narrower_kin = image->arch->word_size < running->word_size &&
+	bool is_narrower_kin = HAS_TWO_WIDTHS && image->arch->word_size < running->word_size &&
 	                       (machine == running->machine ||
 	                        (machine == EM_386 && running->machine == EM_X86_64));
 

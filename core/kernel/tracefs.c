@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mount.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -26,19 +27,17 @@ static bool try_root(const char *path)
 
 static bool search_mounts(void)
 {
-	struct text mounts = {0};
+	char *rest = system_text("/proc/mounts");
 
-	read_text("/proc/mounts", &mounts);
-	for (char *rest = mounts.items, *line; !root.path && (line = next_line(&rest));) {
+	for (char *line; !root.path && (line = next_line(&rest));) {
 		next_word(&line);
 		const char *path = next_word(&line), *type = next_word(&line);
 
 		if (same(type, "tracefs"))
-			try_root(format("%s", path));
+			try_root(path);
 		else if (same(type, "debugfs"))
 			try_root(format("%s/tracing", path));
 	}
-	vector_free(&mounts);
 	return root.path;
 }
 
@@ -58,18 +57,15 @@ static bool explain_denial(void)
 		return false;
 	if (geteuid() != 0)
 		return fail("%s; probe events need root", failure());
-	struct text lockdown = {0};
 	int error = errno;
 	const char *cause = format("%s", failure());
+	const char *lockdown = system_text("/sys/kernel/security/lockdown");
 	/* Without securityfs to ask, lockdown is still what gives root an EPERM here. */
-	bool is_locked = read_text("/sys/kernel/security/lockdown", &lockdown)
-	                         ? strstr(text_finish(&lockdown), "[confidentiality]") != NULL
-	                         : error == EPERM;
+	bool is_locked = lockdown ? strstr(lockdown, "[confidentiality]") != NULL : error == EPERM;
 
 	errno = error;
 	return fail("%s; %s", cause,
-	            is_locked ? "the kernel is locked down: boot with lockdown=integrity"
-	                      : "a container or a security policy forbids it");
+	            is_locked ? LOCKED_DOWN : "a container or a security policy forbids it");
 }
 
 static bool open_root(void)
@@ -81,8 +77,9 @@ static bool open_root(void)
 
 static bool mount_root(void)
 {
-	if (mount("tracefs", USUAL_ROOT, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL) != 0 &&
-	    errno != EBUSY) {
+	root.is_ours = mount("tracefs", USUAL_ROOT, "tracefs", MS_NOSUID | MS_NODEV | MS_NOEXEC,
+	                     NULL) == 0;
+	if (!root.is_ours && errno != EBUSY) {
 		if (errno == ENOENT || errno == ENODEV)
 			return sys_is_mounted() && fail("this kernel has no tracefs; build it with "
 			                                "CONFIG_FTRACE and CONFIG_KPROBE_EVENTS");
@@ -91,12 +88,14 @@ static bool mount_root(void)
 	}
 	if (!try_root(USUAL_ROOT)) {
 		/* A kernel that is locked down from boot leaves tracefs empty. */
-		umount(USUAL_ROOT);
+		if (root.is_ours)
+			umount(USUAL_ROOT);
+		root.is_ours = false;
 		errno = EPERM;
 		return fail("tracefs is empty") || explain_denial();
 	}
-	root.is_ours = true;
-	note("mounted tracefs on %s", root.path);
+	if (root.is_ours)
+		note("mounted tracefs on %s", root.path);
 	return true;
 }
 
@@ -127,7 +126,9 @@ const char *tracefs_root(void)
 
 bool tracefs_has(const char *name)
 {
-	return faccessat(root.descriptor, name, F_OK, 0) == 0;
+	struct stat status;
+
+	return fstatat(root.descriptor, name, &status, 0) == 0;
 }
 
 int tracefs_open(const char *name, int flags)
@@ -151,6 +152,13 @@ bool tracefs_read(const char *name, struct text *text)
 
 	close(descriptor);
 	return succeeded;
+}
+
+char *tracefs_text(const char *name)
+{
+	struct text text = {0};
+
+	return tracefs_read(name, &text) ? text_finish(&text) : NULL;
 }
 
 bool tracefs_write(const char *name, const char *text)

@@ -2,6 +2,7 @@
 #include <elf.h>
 
 #include "core/image/elf_image.h"
+#include "core/image/lookup.h"
 #include "core/image/running.h"
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
@@ -17,16 +18,13 @@ static bool is_same_build(const struct event *event, const char *what, const cha
 /* The kernel takes @SYMBOL for the first of that name anywhere, which may not be the module's. */
 static bool verify_global(const char *module, const char *name)
 {
-	struct image *kernel = running_image_open(NULL);
-	struct symbols found = {0};
+	const struct symbols *found = image_namesakes(running_image_open(NULL), name);
 	bool is_outside = false, may_be_inside = !module_is_loaded(module);
 
-	if (!kernel || !kernel->ops->find(kernel, name, true, &found))
+	if (!found)
 		return false;
-	for_each (symbol, &found)
-		if (same(symbol->name, name))
-			*(same(symbol->module, module) ? &may_be_inside : &is_outside) = true;
-	vector_free(&found);
+	for_each (symbol, found)
+		*(same(symbol->module, module) ? &may_be_inside : &is_outside) = true;
 	return !(is_outside && may_be_inside) ||
 	       fail("the kernel would read a %s from outside %s; load the module, and give add its "
 	            "file and the spec on this machine",
@@ -140,12 +138,15 @@ static bool verify_program_site(const struct event *event, const struct definiti
 		return true;
 	if (!suits_running_cpu(program))
 		return false;
-	if (program->arch != arch_of_running_kernel() && follows_pointers(site))
+	if (HAS_TWO_WIDTHS && program->arch != arch_of_running_kernel() && follows_pointers(site))
 		return fail("%s is a 32-bit program, whose pointers this kernel would misread; "
 		            "record only what is in registers and on the stack",
 		            site->path);
-	if (site->is_return && program->is_go)
-		return fail("%s is a Go program, which a return probe would crash", site->path);
+	if (site->is_return && (program->is_go || program->arch->machine == EM_ARM))
+		return fail(
+		        "a return probe could crash %s, as it does Go programs and Thumb callers; "
+		        "'probebox add -D' probes the return instructions instead",
+		        site->path);
 	return verify_instruction(event, site, program) ||
 	       fail("cannot probe %s:0x%" PRIx64 ": %s", site->path, site->offset, failure());
 }

@@ -33,10 +33,21 @@ bool find_format(const char *path, enum file_format *format);
 struct elf *open_as(const char *path, enum image_kind kind);
 struct source *open_pack_as(const char *path, enum image_kind kind);
 bool suits_running_system(const struct image *image);
-bool has_dwarf(struct elf *elf);
 bool has_symbols(struct elf *elf);
-/* The lack of a target that has only symbols: `cause`, unless this build could not do better. */
-const char *lack_of_debug_information(const char *cause);
+
+static inline bool has_dwarf(struct elf *elf)
+{
+	return CONFIG_DWARF && elf_section(elf, ".debug_info");
+}
+
+#define NO_DEBUG_READER                                                                           \
+	"this build of probebox cannot read debug information; run `add -D` on a host, and give " \
+	"its output to `add -`"
+
+/* The source of a target that has only symbols. The message says why, if a file could cure it. */
+#define open_symbols_only(image, ...)                                                   \
+	symbol_source_open(image, READS_DEBUG_FILES || CONFIG_BTF ? format(__VA_ARGS__) \
+	                                                          : NO_DEBUG_READER)
 
 /* Looks among files for the debug information of one build. */
 struct search {

@@ -4,7 +4,8 @@
 
 const char *named_kernel(const struct target_request *request)
 {
-	const char *path = request->kernel ? request->kernel : getenv("PROBEBOX_VMLINUX");
+	const char *path = request->kernel || !READS_KERNEL_FILES ? request->kernel
+	                                                          : getenv("PROBEBOX_VMLINUX");
 
 	return path && *path ? path : NULL;
 }
@@ -82,11 +83,10 @@ static struct source *open_elf(const struct target_request *request, struct elf 
 		return dwarf_source_open(image, best, request->symfs);
 	if (has_btf)
 		return btf_source_open(image, elf->path, NULL);
-	return symbol_source_open(
-	        image, lack_of_debug_information(format("%s has no debug information; build the "
-	                                                "kernel with CONFIG_DEBUG_INFO, or use the "
-	                                                "vmlinux in its debug package",
-	                                                elf->path)));
+	return open_symbols_only(image,
+	                         "%s has no debug information; build the kernel with "
+	                         "CONFIG_DEBUG_INFO, or use the vmlinux in its debug package",
+	                         elf->path);
 }
 
 static struct source *open_named(const struct target_request *request, const char *path)
@@ -94,6 +94,10 @@ static struct source *open_named(const struct target_request *request, const cha
 	struct search search = {0};
 	enum file_format format;
 
+	if (!READS_KERNEL_FILES) {
+		record_failure("%s: %s", path, NO_DEBUG_READER);
+		return NULL;
+	}
 	if (!find_format(path, &format))
 		return NULL;
 	if (CONFIG_PACK && format == FORMAT_PACK)
@@ -119,7 +123,7 @@ struct source *kernel_open(const struct target_request *request)
 		search_places(&search, symfs_root(request), false);
 	if (search.pack)
 		return search.pack;
-	if (search.elf)
+	if (READS_DEBUG_FILES && search.elf)
 		return open_elf(request, search.elf, NULL);
 	if (request->symfs && !request->is_live) {
 		record_failure("%s has no file of the running kernel; name the kernel with -k",
@@ -133,10 +137,9 @@ struct source *kernel_open(const struct target_request *request)
 		return NULL;
 	if (CONFIG_BTF && is_regular_file(KERNEL_BTF))
 		return btf_source_open(image, KERNEL_BTF, NULL);
-	return symbol_source_open(
-	        image, lack_of_debug_information(format("no debug information was found for the "
-	                                                "running kernel%s%s; give its vmlinux or "
-	                                                "a pack with -k",
-	                                                search.rejected ? ", since " : "",
-	                                                search.rejected ? search.rejected : "")));
+	return open_symbols_only(image,
+	                         "no debug information was found for the running kernel%s%s; give "
+	                         "its vmlinux or a pack with -k",
+	                         search.rejected ? ", since " : "",
+	                         search.rejected ? search.rejected : "");
 }

@@ -135,11 +135,11 @@ static struct source *open_without_dwarf(struct image *image, bool is_loaded)
 
 	if (CONFIG_BTF && is_loaded && is_regular_file(btf))
 		return btf_source_open(image, btf, KERNEL_BTF);
-	return symbol_source_open(
-	        image, lack_of_debug_information(format("no debug information was found for module "
-	                                                "%s; give the unstripped module to -m, or "
-	                                                "a pack that holds it to -k",
-	                                                image->name)));
+	return open_symbols_only(
+	        image,
+	        "no debug information was found for module %s; give the unstripped "
+	        "module to -m, or a pack that holds it to -k",
+	        image->name);
 }
 
 static struct source *open_in_pack(const struct target_request *request, const char *name)
@@ -208,9 +208,9 @@ static struct source *open_by_name(const struct target_request *request, const c
 	bool is_loaded = may_ask_system && module_is_loaded(name);
 	enum file_format format = FORMAT_OTHER;
 
-	if (kernel && !find_format(kernel, &format))
+	if (READS_KERNEL_FILES && kernel && !find_format(kernel, &format))
 		return NULL;
-	if (format == FORMAT_PACK)
+	if (CONFIG_PACK && format == FORMAT_PACK)
 		return open_in_pack(request, name);
 
 	struct elf *elf =

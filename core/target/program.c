@@ -78,11 +78,11 @@ static struct source *open_elf(const char *root, const char *path, const char *n
 
 	if (!elf || !has_code(elf))
 		return NULL;
-	if (*symfs && !same(symfs, root) && !has_dwarf(elf)) {
+	if (READS_DEBUG_FILES && *symfs && !same(symfs, root) && !has_dwarf(elf)) {
 		search.identity = elf->build_id;
 		search_by_build_id(&search, symfs);
 	}
-	if (!search_for_file(&search, elf, root, path))
+	if (READS_DEBUG_FILES && !search_for_file(&search, elf, root, path))
 		return NULL;
 	if (search.pack) {
 		search.pack->image->name = name;
@@ -103,10 +103,9 @@ static struct source *open_elf(const char *root, const char *path, const char *n
 	image->name = name;
 	if (has_dwarf(best))
 		return dwarf_source_open(image, best, *root ? root : NULL);
-	return symbol_source_open(
-	        image, lack_of_debug_information(format(
-	                       "%s %s; build it with -g, or install its debug file", elf->path,
-	                       has_symbols(best) ? "has no debug information" : "is stripped")));
+	return open_symbols_only(image, "%s %s; build it with -g, or install its debug file",
+	                         elf->path,
+	                         has_symbols(best) ? "has no debug information" : "is stripped");
 }
 
 struct source *program_open(const struct target_request *request)

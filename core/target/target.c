@@ -37,26 +37,13 @@ bool find_format(const char *path, enum file_format *format)
 	file_close(&file);
 	*format = is_pack(start) ? FORMAT_PACK : is_btf(start) ? FORMAT_BTF : FORMAT_OTHER;
 	if ((!CONFIG_PACK && *format == FORMAT_PACK) || (!CONFIG_BTF && *format == FORMAT_BTF))
-		return fail("%s: %s", path, lack_of_debug_information(NULL));
+		return fail("%s: %s", path, NO_DEBUG_READER);
 	return done;
-}
-
-bool has_dwarf(struct elf *elf)
-{
-	return CONFIG_DWARF && elf_section(elf, ".debug_info");
 }
 
 bool has_symbols(struct elf *elf)
 {
 	return elf_section_of_type(elf, SHT_SYMTAB);
-}
-
-const char *lack_of_debug_information(const char *cause)
-{
-	if ((READS_DEBUG_FILES || CONFIG_BTF) && cause)
-		return cause;
-	return "this build of probebox cannot read debug information; run `add -D` on a host, and "
-	       "give its output to `add -`";
 }
 
 struct elf *open_as(const char *path, enum image_kind kind)
@@ -100,7 +87,8 @@ bool suits_running_system(const struct image *image)
 
 	if (!suits_running_cpu(image))
 		return false;
-	if (image->kind == IMAGE_PROGRAM || (is_module && !module_is_loaded(image->name)))
+	if (!(READS_KERNEL_FILES || CONFIG_MODULES) || image->kind == IMAGE_PROGRAM ||
+	    (is_module && !module_is_loaded(image->name)))
 		return true;
 
 	const char *running = running_identity(is_module ? image->name : NULL);

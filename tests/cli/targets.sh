@@ -145,7 +145,8 @@ for arch in $ARCHES; do
 	binutil "$arch" ld -r --build-id module.o -o renamed.ko
 	expect_ok probebox add -D -m renamed.ko -a 'second:3 i' -a 'start c'
 	expect_stdout_matches ' demo_mod:second\+[1-9][0-9]* i='
-	expect_stdout_matches ' demo_mod:start(\+0)? c='
+	# On arm it is Thumb code, and starts with a 16-bit push.
+	expect_stdout_has " demo_mod:start+$([ "$arch" = arm ] && echo 2 || echo 0) c="
 	expect_stderr_has init
 	cp "$STDOUT" expected
 	xz -kf renamed.ko

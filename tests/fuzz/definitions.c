@@ -1,5 +1,4 @@
-/* Saved text: nothing crashes, what is accepted prints as definitions only, and reads back alike.
- */
+/* Saved text: nothing crashes, and what is accepted prints as definitions that read back. */
 #include "core/definition/event.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -49,7 +48,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	verbosity = QUIET;
 	text_add_bytes(&text, data, size);
-	events_parse_listing(text.items, &events);
+	for (char *rest = text.items, *line; (line = next_line(&rest));)
+		events_add_listed(&events, line);
 	release(&events);
 	text_cut(&text, 0);
 	text_add_bytes(&text, data, size);

@@ -129,10 +129,11 @@ static void reads_plain_definitions(void)
 static void reads_the_kernels_listing(void)
 {
 	struct events events = {0};
+	char *rest = format("r10:a/x f\np:b/x 0x(____ptrval____) n=%%di\nr10:a/x g+4\n"
+	                    "p:c/y 0x00000000deadbeef\n");
 
-	events_parse_listing(format("r10:a/x f\np:b/x 0x(____ptrval____) n=%%di\nr10:a/x g+4\n"
-	                            "p:c/y 0x00000000deadbeef\n"),
-	                     &events);
+	for (char *line; (line = next_line(&rest));)
+		CHECK(events_add_listed(&events, line));
 	if (!CHECK_EQ(events.count, 3))
 		return;
 	CHECK_EQ(events.items[0].definitions.count, 2);
