@@ -17,6 +17,9 @@ struct compiler read_compiler(struct dw_unit *unit)
 		compiler.is_clang |= after_prefix(text, "clang ") != NULL;
 		if (!compiler.version)
 			scan_number(text, 10, &compiler.version);
+		const char *tracking = after_prefix(text, "-fno-var-tracking");
+
+		compiler.skips_tracking |= tracking && *tracking != '-';
 		if (after_prefix(text, "-O")) {
 			compiler.states_level = true;
 			compiler.optimizes = text[2] != '0';
@@ -25,8 +28,11 @@ struct compiler read_compiler(struct dw_unit *unit)
 	return compiler;
 }
 
-/* Whether the prologue may push argument registers, to join them to those on the stack. */
-static bool may_push_arguments(struct function *function)
+/*
+ * Whether the prologue may copy arguments from registers to memory. GCC can drop those stores and
+ * still describe their slots, and it miscounts the registers that it joins to the caller's stack.
+ */
+static bool may_store_arguments(struct function *function)
 {
 	const struct arch *arch = function->source->image->arch;
 	const struct variables *variables = &function->scopes.items->variables;
@@ -36,13 +42,15 @@ static bool may_push_arguments(struct function *function)
 	for_each (variable, variables) {
 		if (!variable->is_parameter ||
 		    !type_resolve(function->source, variable->type, &type) ||
-		    type.size <= arch->word_size ||
-		    (arch->machine == EM_ARM && !type_is_record(&type)))
+		    (type.size <= arch->word_size && !(type.size & (type.size - 1))))
 			continue;
-		if (!convention_parameter(function, (size_t)(variable - variables->items),
-		                          &passed) ||
-		    passed.items->loss == LOSS_UNVOUCHED ||
-		    passed.items->in_memory != passed.items[passed.count - 1].in_memory)
+		if (!convention_parameter(function, (size_t)(variable - variables->items), &passed))
+			return true;
+		bool may_be_split = passed.items->loss == LOSS_UNVOUCHED ||
+		                    passed.items[passed.count - 1].in_memory;
+
+		if (!passed.items->in_memory &&
+		    (type_is_record(&type) || (arch->machine == EM_RISCV && may_be_split)))
 			return true;
 	}
 	return function->is_variadic && arch->machine == EM_ARM;
@@ -70,17 +78,14 @@ bool dwarf_mend_slot(struct function *function, struct dw_unit *unit, int64_t *o
 		ARM_ERROR = 2 * 4,
 		LAST_GCC_CHECKED = 14
 	};
-	uint16_t machine = function->source->image->arch->machine;
-
-	if (machine != EM_ARM && machine != EM_RISCV)
-		return true;
 	struct compiler compiler = read_compiler(unit);
 
 	if (!compiler.is_gcc)
 		return true;
-	if (may_push_arguments(function))
+	if (may_store_arguments(function))
 		return false;
-	if (machine == EM_RISCV || function->symbol.is_thumb || has_frame_pointer(function))
+	if (function->source->image->arch->machine != EM_ARM || function->symbol.is_thumb ||
+	    has_frame_pointer(function))
 		return true;
 	/* Among the caller's slots, those that came from the parameters' own locations are right.
 	 */
@@ -88,4 +93,69 @@ bool dwarf_mend_slot(struct function *function, struct dw_unit *unit, int64_t *o
 		return false;
 	*offset += ARM_ERROR;
 	return true;
+}
+
+/* clang narrows bitwise operations to the bits that are used, and leaves their descriptions be. */
+static bool has_bitwise_logic(const struct expr *expr)
+{
+	if (!expr)
+		return false;
+	uint64_t mask = expr->op == EXPR_AND && expr->right->op == EXPR_CONSTANT
+	                        ? (uint64_t)expr->right->value
+	                        : 0;
+	bool is_subregister = mask == UINT8_MAX || mask == UINT16_MAX || mask == UINT32_MAX;
+
+	return expr->op == EXPR_SHIFT_RIGHT ||
+	       (expr->op >= EXPR_AND && expr->op <= EXPR_OR && !is_subregister) ||
+	       has_bitwise_logic(expr->left) || has_bitwise_logic(expr->right);
+}
+
+static bool is_extended(const struct expr *expr)
+{
+	while (expr->op == EXPR_CAST && llabs(expr->value) == 64)
+		expr = expr->left;
+	return expr->op == EXPR_CAST || expr->op == EXPR_CONSTANT || expr->op == EXPR_SHIFT_LEFT ||
+	       expr->op == EXPR_SHIFT_RIGHT || (expr->op == EXPR_LOAD && expr->value == 8) ||
+	       (expr->op == EXPR_AND && expr->right->op == EXPR_CONSTANT);
+}
+
+/* GCC writes a 32-bit division or right shift as a 64-bit one, whatever the high bits hold. */
+static bool needs_high_bits(const struct expr *expr)
+{
+	if (!expr)
+		return false;
+	bool is_short_shift = expr->op == EXPR_SHIFT_RIGHT &&
+	                      (expr->right->op != EXPR_CONSTANT || expr->right->value < 32);
+
+	return ((is_short_shift || expr->op == EXPR_DIVIDE || expr->op == EXPR_MODULO) &&
+	        !is_extended(expr->left)) ||
+	       needs_high_bits(expr->left) || needs_high_bits(expr->right);
+}
+
+bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *unit,
+                           const struct piece *piece, bool is_whole)
+{
+	struct source *source = viewpoint->function->source;
+	/* GCC leaves out the mask of a bitfield that starts on a byte, and nothing marks those. */
+	bool may_be_bitfield = viewpoint->is_tracked && !viewpoint->reads_frame &&
+	                       (piece->in_memory || viewpoint->reads_memory);
+	bool is_computed = !piece->in_memory && piece->expr->left;
+	struct type type;
+
+	if (!may_be_bitfield && !is_computed)
+		return false;
+	struct compiler compiler = read_compiler(unit);
+
+	if (compiler.is_clang)
+		return is_computed && has_bitwise_logic(piece->expr);
+	bool may_be_narrow = source->image->arch->word_size == 8 && needs_high_bits(piece->expr);
+
+	if (!compiler.is_gcc || (!may_be_bitfield && !may_be_narrow) ||
+	    !type_resolve(source, viewpoint->variable->type, &type) || type.kind == TYPE_POINTER)
+		return false;
+	if (may_be_bitfield)
+		return !piece->in_memory || !type_is_record(&type);
+	/* An operation whose result is 64 bits wide as it stands was a 64-bit one. */
+	return !is_whole || type.size < 8 || needs_high_bits(piece->expr->left) ||
+	       needs_high_bits(piece->expr->right);
 }

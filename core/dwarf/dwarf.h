@@ -250,6 +250,7 @@ bool dwarf_is_body_rule(const struct dwarf *dwarf, const struct frame_rule *rule
 struct compiler {
 	bool is_gcc, is_clang;
 	bool states_level, optimizes; /* by the last -O that it recorded */
+	bool skips_tracking;          /* it gives each variable its home, used or not */
 	uint64_t version;
 };
 
@@ -262,14 +263,20 @@ bool dwarf_mend_slot(struct function *function, struct dw_unit *unit, int64_t *o
 /* The place in the code that an expression is reduced for. */
 struct viewpoint {
 	struct function *function;
+	const struct variable *variable;
 	uint64_t address;
 	bool is_tracked; /* from a list, and not the location that a parameter arrives in */
 	/* Reducing fills in the rest. */
-	uint64_t limit;        /* the result holds up to this address at most */
-	bool reads_registers;  /* so it is not the same all through the program */
-	bool is_outside_frame; /* it needs a frame that is not set up here */
+	uint64_t limit;                 /* the result holds up to this address at most */
+	bool reads_registers;           /* so it is not the same all through the program */
+	bool is_outside_frame;          /* it needs a frame that is not set up here */
+	bool reads_frame, reads_memory; /* in the latest piece */
 	unsigned steps;
 };
+
+/* In compiler.c: whether the latest piece is of a kind that the unit's compiler gets wrong. */
+bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *unit,
+                           const struct piece *piece, bool is_whole);
 
 struct location dwarf_reduce(struct viewpoint *viewpoint, struct dw_unit *unit,
                              struct dw_cursor expression);

@@ -57,8 +57,11 @@ static void add_offset(struct machine *machine, uint64_t offset)
 
 static void push_register(struct machine *machine, uint64_t number, uint64_t offset)
 {
+	const struct arch *arch = dwarf_of_machine(machine)->source.image->arch;
+
 	machine->viewpoint->reads_registers = true;
-	if (arch_is_float_register(dwarf_of_machine(machine)->source.image->arch, number))
+	machine->viewpoint->reads_frame |= number == arch->stack_pointer;
+	if (arch_is_float_register(arch, number))
 		machine_lose(machine, LOSS_FLOAT);
 	machine_push(machine, machine_leaf(machine, EXPR_REGISTER, number));
 	add_offset(machine, offset);
@@ -95,7 +98,7 @@ static void push_frame_base(struct machine *machine)
 	struct dw_entry function;
 	struct dw_list list;
 
-	viewpoint->reads_registers = true;
+	viewpoint->reads_registers = viewpoint->reads_frame = true;
 	for (bool has_base = viewpoint->function->id &&
 	                     entry_of_id(dwarf, viewpoint->function->id, &function) &&
 	                     dw_locations(&function, DW_AT_frame_base, &list);
@@ -117,8 +120,12 @@ static void push_frame_base(struct machine *machine)
 
 static void push_slot(struct machine *machine, int64_t offset)
 {
-	if (machine->viewpoint->is_tracked &&
-	    !dwarf_mend_slot(machine->viewpoint->function, machine->unit, &offset))
+	struct function *function = machine->viewpoint->function;
+	/* Only tracking computes with a slot, even if the result holds for the whole function. */
+	bool is_tracked = machine->viewpoint->is_tracked ||
+	                  (function->is_optimized && dw_more(&machine->code));
+
+	if (is_tracked && !dwarf_mend_slot(function, machine->unit, &offset))
 		machine_lose(machine, LOSS_MISDESCRIBED);
 	push_frame_base(machine);
 	add_offset(machine, (uint64_t)offset);
@@ -199,6 +206,7 @@ static void load(struct machine *machine, uint64_t size, uint64_t type_offset)
 	struct term_type type = read_type(machine, type_offset);
 	struct term term = machine_pop(machine);
 
+	machine->viewpoint->reads_memory = true;
 	if (size != 1 && size != 2 && size != 4 && size != 8)
 		machine_lose(machine, LOSS_UNSUPPORTED);
 	machine_push(machine,
@@ -367,6 +375,7 @@ static struct piece reduce_piece(struct viewpoint *viewpoint, struct dw_unit *un
 	if (!dw_more(&code))
 		return (struct piece){.loss = LOSS_OPTIMIZED_OUT};
 	viewpoint->steps = 0;
+	viewpoint->reads_frame = viewpoint->reads_memory = false;
 	start(&machine, viewpoint, unit, code);
 	run(&machine);
 	if (offset && machine.is_value) {
@@ -478,6 +487,8 @@ struct location dwarf_reduce(struct viewpoint *viewpoint, struct dw_unit *unit,
 		}
 		if (!part.is_thread_local)
 			piece = reduce_piece(viewpoint, unit, part.code, part.offset);
+		if (!piece.loss && dwarf_is_misdescribed(viewpoint, unit, &piece, !part.bits))
+			piece = (struct piece){.loss = LOSS_MISDESCRIBED};
 		if (!part.bits)
 			return (struct location){arena_copy(arena, &piece, sizeof(piece)), 1};
 		piece.bits = part.bits;

@@ -5,6 +5,13 @@ enum {
 	MAX_SPANS = 1 << 16
 };
 
+struct locator {
+	struct function *function;
+	const struct variable *variable;
+	struct spans *spans;
+	struct dw_list list;
+};
+
 static const struct moment end_of_time = {UINT64_MAX, LAST_VIEW};
 
 static void add_everywhere(struct spans *spans, struct location location)
@@ -13,32 +20,34 @@ static void add_everywhere(struct spans *spans, struct location location)
 }
 
 /* One expression gives several spans where the frame changes under it. */
-static void add_spans(struct function *function, struct dw_list *list, struct moment start,
-                      struct moment end, struct spans *spans)
+static void add_spans(struct locator *locator, struct moment start, struct moment end)
 {
+	struct function *function = locator->function;
+	struct dw_list *list = &locator->list;
 	bool is_tracked =
 	        !list->is_single && start.address != function->scopes.items->entry.address;
 
 	while (moment_compare(start, end) < 0 && start.address != UINT64_MAX) {
-		struct viewpoint viewpoint = {function, .address = start.address,
+		struct viewpoint viewpoint = {function, locator->variable, start.address,
 		                              .is_tracked = is_tracked};
 		struct span span = {start, .is_blanket = list->is_single};
 
 		span.location = dwarf_reduce(&viewpoint, list->unit, list->expression);
 		start = (struct moment){viewpoint.limit, 0};
 		span.end = moment_compare(start, end) < 0 ? start : end;
-		if (spans->count > MAX_SPANS) {
+		if (locator->spans->count > MAX_SPANS) {
 			dw_fail(&list->expression, "a variable has too many locations");
 			return;
 		}
 		if (!viewpoint.is_outside_frame)
-			*vector_add(spans) = span;
+			*vector_add(locator->spans) = span;
 	}
 }
 
-static void add_listed(struct function *function, struct dw_list *list, struct spans *spans)
+static void add_listed(struct locator *locator)
 {
-	uint64_t entry = function->scopes.items->entry.address;
+	struct dw_list *list = &locator->list;
+	uint64_t entry = locator->function->scopes.items->entry.address;
 
 	while (dw_list_next(list)) {
 		struct moment start = {list->start, list->start_view};
@@ -47,19 +56,21 @@ static void add_listed(struct function *function, struct dw_list *list, struct s
 		/* With no views, GCC says by an empty range where a parameter is on entry. */
 		if (start.address == entry && end.address == entry && !end.view)
 			end.view = 1;
-		add_spans(function, list, start, end, spans);
+		add_spans(locator, start, end);
 	}
 }
 
-static void add_located(struct function *function, struct dw_list *list, bool is_own,
-                        struct spans *spans)
+static void add_located(struct locator *locator, bool is_own)
 {
-	struct viewpoint viewpoint = {function, .address = 0};
+	struct function *function = locator->function;
+	struct dw_list *list = &locator->list;
+	struct spans *spans = locator->spans;
+	struct viewpoint viewpoint = {function, locator->variable, .address = 0};
 
 	is_own = is_own && function->scopes.count;
 	if (!list->is_single) {
 		if (is_own)
-			add_listed(function, list, spans);
+			add_listed(locator);
 		return;
 	}
 
@@ -67,10 +78,12 @@ static void add_located(struct function *function, struct dw_list *list, bool is
 
 	if (!viewpoint.reads_registers)
 		add_everywhere(spans, location);
+	else if (function->is_optimized && read_compiler(list->unit).skips_tracking)
+		add_everywhere(spans, location_lost(&function->arena, LOSS_UNTRACKED));
 	else if (is_own)
 		for_each (range, &function->scopes.items->ranges)
-			add_spans(function, list, (struct moment){range->start, 0},
-			          (struct moment){range->end, 0}, spans);
+			add_spans(locator, (struct moment){range->start, 0},
+			          (struct moment){range->end, 0});
 }
 
 /* Compilers write negative constants in a signed form, so the others are zero-extended. */
@@ -111,16 +124,15 @@ bool dwarf_locate(struct source *source, struct function *function, const struct
 	struct dw_entry entry, holder;
 	struct dw_value constant;
 	struct symbol symbol;
-	struct dw_list list;
+	struct locator locator = {function, variable, .spans = spans};
 
 	if (!entry_of_id(dwarf, variable->handle, &entry))
 		return dwarf_is_sound(dwarf);
 	holder = entry;
 	/* An origin can give a constant or a static's address, but never this copy's registers. */
 	for (int i = 0; i < MAX_ORIGINS; i++) {
-		if (dw_locations(&holder, DW_AT_location, &list)) {
-			add_located(function, &list, !i && !(variable->handle & HANDLE_IS_ABSTRACT),
-			            spans);
+		if (dw_locations(&holder, DW_AT_location, &locator.list)) {
+			add_located(&locator, !i && !(variable->handle & HANDLE_IS_ABSTRACT));
 			break;
 		}
 		if (dw_attribute(&holder, DW_AT_const_value, &constant)) {

@@ -123,8 +123,10 @@ static bool place(struct site_search *search, struct site *site, bool is_vouched
 		skip(search, site, refusal);
 		return false;
 	}
-	if (site->address > site->at.address)
+	if (site->address > site->at.address) {
+		site->wanted = site->at;
 		site->at = (struct moment){site->address, 0};
+	}
 	return true;
 }
 
@@ -178,15 +180,29 @@ void place_offset(struct site_search *search, struct site site, uint64_t address
 	}
 }
 
+static const char *kretprobe_refusal(struct site_search *search)
+{
+	if (!can_kretprobe(search))
+		return "this kernel refuses kretprobes";
+	const struct outline *outline = CONFIG_DECODE ? function_outline(&search->function) : NULL;
+	const struct step *first =
+	        outline ? outline_step(outline, search->function.symbol.address) : NULL;
+
+	return first && first->obstacle == OBSTACLE_REFUSED
+	               ? "a return probe needs the first instruction, which this kernel cannot "
+	                 "probe"
+	               : NULL;
+}
+
 /* Why the kernel's own return probe must not be used, or NULL. */
-static const char *return_probe_refusal(const struct site_search *search)
+static const char *return_probe_refusal(struct site_search *search)
 {
 	const struct image *image = search->source->image;
 
 	if (search->options.avoids_return_probes)
 		return "a return probe cannot find a global";
 	if (image->kind != IMAGE_PROGRAM)
-		return can_kretprobe(search) ? NULL : "this kernel refuses kretprobes";
+		return kretprobe_refusal(search);
 	if (image->is_go)
 		return "a return probe would crash a Go program";
 	if (image->arch->machine == EM_ARM)

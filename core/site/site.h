@@ -27,6 +27,7 @@ struct site {
 	const char *name;          /* of the function, as it was found */
 	uint64_t address;          /* of the probe */
 	struct moment at;          /* for variables */
+	struct moment wanted;      /* if the probe was moved on from there; else zero */
 	struct source_line line;   /* for lines */
 	uint8_t frame_offset;      /* at a return or its entry: the CFA, less sp */
 	const struct marker *marker;

@@ -1,6 +1,7 @@
 /* Where a variable is at a moment, allowing for what compilers leave unsaid. */
 #include <elf.h>
 
+#include "core/arch/convention.h"
 #include "core/image/lookup.h"
 #include "core/source/convention.h"
 #include "core/source/source.h"
@@ -50,9 +51,15 @@ uint64_t function_prologue_end(struct function *function)
 {
 	uint64_t entry = function->scopes.items->entry.address;
 
-	for_each (row, &function->rows)
-		if (row->ends_prologue && row->at.address >= entry)
+	bool has_ended = false;
+
+	/* clang may put the mark on a parameter's own line, before the stores. */
+	for_each (row, &function->rows) {
+		has_ended |= row->ends_prologue && row->at.address >= entry;
+		if (has_ended && (function->is_optimized ||
+		                  row->source.line >= function->rows.items->source.line))
 			return row->at.address;
+	}
 	/* Unoptimised, GCC starts a second row where the parameters have been stored. */
 	for_each (row, &function->rows)
 		if (!function->is_optimized && row->at.address > entry &&
@@ -128,40 +135,53 @@ static bool is_awaited(struct function *function, const struct variable *variabl
 	return !function->marks_statements && address < function_prologue_end(function);
 }
 
-/* clang narrows bitwise operations to the bits that are used, and leaves their descriptions be. */
-static bool has_bitwise_logic(const struct expr *expr)
-{
-	if (!expr)
-		return false;
-	uint64_t mask = expr->op == EXPR_AND && expr->right->op == EXPR_CONSTANT
-	                        ? (uint64_t)expr->right->value
-	                        : 0;
-	bool is_subregister = mask == UINT8_MAX || mask == UINT16_MAX || mask == UINT32_MAX;
-
-	return expr->op == EXPR_SHIFT_RIGHT ||
-	       (expr->op >= EXPR_AND && expr->op <= EXPR_OR && !is_subregister) ||
-	       has_bitwise_logic(expr->left) || has_bitwise_logic(expr->right);
-}
-
-static struct location without_doubtful_pieces(struct function *function, struct location location)
+/* What lies below the stack pointer is overwritten by the probe's own trap. */
+static bool reads_below_stack(const struct function *function, const struct expr *expr,
+                              bool is_address)
 {
 	const struct image *image = function->source->image;
-	/* What lies below the stack pointer is overwritten by the probe's own trap. */
-	int64_t lowest = image->kind == IMAGE_PROGRAM ? -(int64_t)image->arch->red_zone : 0;
+	int64_t offset, lowest = image->kind == IMAGE_PROGRAM ? -(int64_t)image->arch->red_zone : 0;
+
+	if (!expr)
+		return false;
+	const struct expr *base = expr_split(expr, &offset);
+
+	return (is_address && base->op == EXPR_REGISTER &&
+	        base->value == image->arch->stack_pointer && offset < lowest) ||
+	       reads_below_stack(function, expr->left, expr->op == EXPR_LOAD) ||
+	       reads_below_stack(function, expr->right, false);
+}
+
+static struct location above_stack(struct function *function, struct location location)
+{
 	struct piece *pieces =
 	        arena_copy(&function->arena, location.items, location.count * sizeof(*pieces));
-	int64_t offset;
-	bool from_stack_pointer;
 
-	for (struct piece *piece = pieces; piece < pieces + location.count; piece++) {
-		if (is_in_frame(function, piece, &offset, &from_stack_pointer) &&
-		    from_stack_pointer && offset < lowest)
+	for (struct piece *piece = pieces; piece < pieces + location.count; piece++)
+		if (reads_below_stack(function, piece->expr, piece->in_memory))
 			*piece = (struct piece){.bits = piece->bits, .loss = LOSS_NOT_STORED};
-		else if (!function->marks_statements && !piece->in_memory &&
-		         has_bitwise_logic(piece->expr))
-			*piece = (struct piece){.bits = piece->bits, .loss = LOSS_MISDESCRIBED};
-	}
 	return (struct location){pieces, location.count};
+}
+
+/*
+ * One location for a whole function cannot be an argument's register once unoptimised code has
+ * run, nor any other register before it has.
+ */
+static bool is_in_wrong_register(struct function *function, const struct piece *piece,
+                                 uint64_t address)
+{
+	const struct convention *convention = function->source->image->arch->convention;
+	int64_t offset;
+	const struct expr *base = piece->loss ? NULL : expr_split(piece->expr, &offset);
+
+	if (!base || base->op != EXPR_REGISTER)
+		return false;
+	bool is_argument =
+	        memchr(convention->arguments, (int)base->value, convention->argument_count);
+
+	if (function_is_entry(function, address))
+		return !is_argument && !piece->in_memory && convention->argument_count;
+	return is_argument && !function->is_optimized;
 }
 
 static struct location trusted_location(struct function *function, const struct variable *variable,
@@ -173,12 +193,16 @@ static struct location trusted_location(struct function *function, const struct 
 
 	if (!span)
 		return location_lost(&function->arena, LOSS_OPTIMIZED_OUT);
-	for_each (piece, &span->location)
-		if (span->is_blanket &&
-		    is_in_frame(function, piece, &offset, &from_stack_pointer) &&
+	for_each (piece, &span->location) {
+		if (!span->is_blanket)
+			break;
+		if (is_in_frame(function, piece, &offset, &from_stack_pointer) &&
 		    is_awaited(function, variable, spans, at.address))
 			return location_lost(&function->arena, LOSS_NOT_STORED);
-	return without_doubtful_pieces(function, span->location);
+		if (is_in_wrong_register(function, piece, at.address))
+			return location_lost(&function->arena, LOSS_MISDESCRIBED);
+	}
+	return above_stack(function, span->location);
 }
 
 static bool uses(const struct expr *expr, const struct expr *leaf)
@@ -193,6 +217,18 @@ static bool is_register(const struct expr *expr)
 	while (expr->op == EXPR_CAST || expr->op == EXPR_AND)
 		expr = expr->left;
 	return expr->op == EXPR_REGISTER;
+}
+
+/* Whether a statement may be over before the first instruction: beyond the heading, two start
+ * there. */
+static bool has_codeless_statement(const struct function *function)
+{
+	const struct scope *own = function->scopes.items;
+	unsigned count = 0;
+
+	for_each (row, &function->rows)
+		count += row->is_statement && row->at.address == own->entry.address;
+	return !function->marks_statements || count > 2;
 }
 
 /*
@@ -212,6 +248,7 @@ static struct location entry_location(struct function *function, const struct sp
 	for_each (part, &described)
 		if (is_vouched &&
 		    (part->loss == LOSS_NOT_STORED || part->loss == LOSS_MISDESCRIBED ||
+		     part->loss == LOSS_UNTRACKED ||
 		     (part->loss == LOSS_OPTIMIZED_OUT &&
 		      (function->marks_statements || is_blanket))))
 			return passed;
@@ -224,8 +261,8 @@ static struct location entry_location(struct function *function, const struct sp
 		return described;
 	if (!passed.items->loss && uses(piece->expr, expr_split(passed.items->expr, &offset)))
 		return passed;
-	if (!is_vouched && (piece->in_memory || is_register(piece->expr) ||
-	                    (function->marks_statements && spans->count == 1)))
+	if (!is_vouched &&
+	    (piece->in_memory || is_register(piece->expr) || !has_codeless_statement(function)))
 		return described;
 	return location_lost(&function->arena, LOSS_OPTIMIZED_OUT);
 }
@@ -234,7 +271,8 @@ bool function_locate(struct function *function, const struct variable *variable,
                      struct location *location)
 {
 	const struct scope *own = function->scopes.items;
-	bool is_own_parameter = receiver(function, variable) == own;
+	const struct scope *scope = receiver(function, variable);
+	bool is_own_parameter = scope == own;
 	struct spans spans = {0};
 	struct location passed;
 
@@ -244,6 +282,13 @@ bool function_locate(struct function *function, const struct variable *variable,
 	bool succeeded =
 	        function->source->ops->locate(function->source, function, variable, &spans);
 
+	/* GCC often binds an inlined copy's arguments just after its entry, at its first statement.
+	 */
+	struct moment next = {at.address, at.view + 1};
+
+	if (scope && scope != own && function->has_views && !moment_compare(at, scope->entry) &&
+	    spans_at(&spans, next))
+		at = next;
 	*location = trusted_location(function, variable, &spans, at);
 	/* Past view 0, a statement may already have changed the parameter. */
 	bool is_as_passed = at.view == 0 || !spans.count || spans.items->is_blanket;

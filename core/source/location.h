@@ -40,6 +40,7 @@ enum loss {
 	LOSS_NARROW_POINTER,
 	LOSS_NO_SYMBOL,
 	LOSS_MISDESCRIBED,
+	LOSS_UNTRACKED,
 };
 
 /* Completes "NAME ...". */

@@ -55,13 +55,26 @@ bool site_globals(const struct site *site, const char *pattern, struct variables
 	       source->ops->globals(source, site->function, pattern, globals);
 }
 
+static bool is_constant(struct location location)
+{
+	const struct piece *piece = location.items;
+
+	return location.count == 1 && !piece->loss && !piece->in_memory &&
+	       (piece->expr->op == EXPR_CONSTANT || piece->expr->op == EXPR_ADDRESS);
+}
+
 static bool variable_object(const struct site *site, const struct variable *variable,
                             struct object *object)
 {
 	struct function *function = site->function;
 	struct location location = location_lost(&function->arena, LOSS_OPTIMIZED_OUT);
 
-	return (!site->scope || function_locate(function, variable, site->at, &location)) &&
+	/* A constant is the same wherever the probe has been moved to. */
+	if (site->scope && site->wanted.address &&
+	    !function_locate(function, variable, site->wanted, &location))
+		return false;
+	return (!site->scope || is_constant(location) ||
+	        function_locate(function, variable, site->at, &location)) &&
 	       object_start(function, location, variable->type, object);
 }
 

@@ -3,23 +3,34 @@
 generate=$(build host/tests/tools/generate-values)
 probebox=$(build host/probebox)
 seed=${SEED:-1}
-levels='0 1 2 3 s'
-builds="gcc:2 clang:2 $(echo 'gcc:0 clang:0 gcc:s clang:1 gcc:3 gcc:1 clang:s clang:3' | cut -d ' ' -f $((seed % 8 + 1)))"
-functions=3
-if [ "${EXHAUSTIVE:-0}" = 1 ]; then
-	builds=$(for level in $levels; do echo "gcc:$level clang:$level"; done)
-	functions=10
+
+# A build is a compiler and its options. Kernels before 5.17 are built with the last but one, and
+# those with CONFIG_DEBUG_INFO_REDUCED with the last.
+usual='gcc,-O2 clang,-O2'
+others='gcc,-O0 clang,-O0 gcc,-Os clang,-O1 gcc,-O3 gcc,-O1 clang,-Os clang,-O3
+	gcc,-O2,-fno-var-tracking-assignments gcc,-O2,-fno-var-tracking'
+functions=10
+if [ "${EXHAUSTIVE:-0}" != 1 ]; then
+	# shellcheck disable=SC2086 # a list of words
+	others=$(printf '%s\n' $others | sed -n "$(((seed + ${#ARCH}) % 10 + 1))p")
+	functions=3
 fi
 [ "$ARCH" = arm ] && mode=-marm || mode=
 
 mkdir -p values
-for variant in $builds; do
-	program=values/${variant%:*}-O${variant#*:}
+for variant in ${BUILDS:-$usual $others}; do
+	program=values/$(echo "$variant" | tr -d ,)
 	seed=$((seed * 31 % 1000003 + 1))
 	"$generate" $seed $functions >"$program.c"
-	cc -w -DTRUTH -o "$program" "$program.c"
+	cc -w -Wno-psabi -fwrapv -DTRUTH -o "$program" "$program.c"
 	"./$program" >"$program.truth"
-	compile "$ARCH" "${variant%:*}" -w -Wno-psabi -g $mode "-O${variant#*:}" -o "$program" "$program.c"
+	case $variant in
+	clang,-O[1-3s] | *-assignments) whole=-DWHOLE ;;
+	*) whole= ;;
+	esac
+	# shellcheck disable=SC2046 # a list of words
+	compile "$ARCH" $(echo "$variant" | tr , ' ') -w -Wno-psabi -fwrapv -g $mode $whole \
+		-o "$program" "$program.c"
 	set --
 	sed -n 's|.*/\* probe: \(.*\) \*/|\1|p' "$program.c" >"$program.specs"
 	while read -r spec; do

@@ -3,6 +3,10 @@
  *
  * Its comments "probe: SPEC" say what to record. Built with -DTRUTH, for any CPU, it prints a line
  * "EVENT NAME=VALUE..." for each pass of each probe's place, as trace should show them.
+ *
+ * With -DWHOLE it uses each integer once, whole. That is for compilers that describe what they have
+ * computed only in part, or not at all, as if it were the variable; nothing can tell that from
+ * DWARF.
  */
 #include <inttypes.h>
 #include <stdarg.h>
@@ -217,11 +221,14 @@ static void emit_number(const struct list *visible)
 		emit("%" PRIu64 "ULL", random_bits() >> below(64));
 		return;
 	}
-	emit("((%s)%s", below(2) ? "uint32_t" : "uint64_t", item->name);
+	const char *operation = operations[below(sizeof(operations) / sizeof(*operations))];
+	bool is_signed = strpbrk(operation, ">/") && below(2);
+
+	emit("((%sint%d_t)%s", is_signed ? "" : "u", below(2) ? 32 : 64, item->name);
 	if (member != item)
 		emit("%s%s%s", item->kind == POINTER ? "->" : ".", member->name,
 		     member->length ? "[1]" : "");
-	emit("%s)", operations[below(sizeof(operations) / sizeof(*operations))]);
+	emit("%s)", operation);
 }
 
 static void emit_value(const struct item *item, const struct list *visible)
@@ -267,6 +274,12 @@ static void emit_use(const char *function, unsigned declared, const struct list 
 	emit(");\n");
 }
 
+static void emit_keep(const struct item *item)
+{
+	if (item->kind == INTEGER)
+		emit(" KEEP(%s);", item->name);
+}
+
 /* Gives the line of the declaration. */
 static unsigned emit_heading(const char *name, struct list *parameters, unsigned most)
 {
@@ -281,6 +294,9 @@ static unsigned emit_heading(const char *name, struct list *parameters, unsigned
 	}
 	emit(")\n{\n");
 	emit_probe(name, "$params", parameters);
+	for (unsigned i = 0; i < parameters->count; i++)
+		emit_keep(&parameters->items[i]);
+	emit("\n");
 	return declared;
 }
 
@@ -308,14 +324,18 @@ static void emit_statement(struct list *visible, const char *helper,
 		emit("%s = ", changed->name);
 		emit_value(changed, visible);
 		/* With no views, a location can say only what holds between instructions. */
-		emit("; use(0)");
+		emit(";");
+		emit_keep(changed);
+		emit(" use(0)");
 	} else {
 		const struct item *local = add_item(visible, 'v', true);
 
 		emit_type(local);
 		emit("%s = ", local->name);
 		emit_value(local, &before);
-		emit("; use(0)");
+		emit(";");
+		emit_keep(local);
+		emit(" use(0)");
 	}
 	emit(";\n");
 }
@@ -376,6 +396,7 @@ int main(int count, char **arguments)
 	     "#define BOOLEAN(name, value) printf(\" \" #name \"=%%s\", (value) ? \"true\" : "
 	     "\"false\")\n"
 	     "#define REAL(name, value) printf(\" \" #name \"=%%g\", (double)(value))\n"
+	     "#ifdef WHOLE\n#define KEEP(value) use(value)\n#else\n#define KEEP(value)\n#endif\n"
 	     "volatile uint64_t sink;\n"
 	     "__attribute__((weak)) void use(uint64_t value) { sink = value; }\n");
 	for (unsigned i = 0; i < RECORDS; i++)
