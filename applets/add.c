@@ -136,13 +136,14 @@ static bool install(const struct call *call, struct events *events)
 		report(call, events);
 
 	const struct event *last = vector_last(events);
+	bool is_dropped = !(abilities.can & CAN_BUFFER_KPROBES);
 
-	if (!(abilities.can & CAN_BUFFER_KPROBES))
-		note("this kernel's ftrace buffer drops kprobe hits; read them with: probebox "
-		     "trace -e %s:%s",
-		     last->group, last->name);
-	else if (!call->as_perf && !options.dry_run)
-		note("see the hits with: probebox trace -e %s:%s", last->group, last->name);
+	if (is_dropped || (!call->as_perf && !options.dry_run))
+		note("%s with: probebox trace -e %s:%s%s",
+		     is_dropped ? "this kernel's ftrace buffer drops kprobe hits; read them"
+		                : "see the hits",
+		     last->group, last->name,
+		     last->entry ? format(" -e %s:%s", last->group, last->entry) : "");
 	is_reported = fflush(stdout) == 0 || fail_errno("cannot write the output");
 	return is_reported;
 }

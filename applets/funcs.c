@@ -105,6 +105,10 @@ static int run(struct call *call)
 		tell(catalogue.names.count ? VERBOSE : NORMAL,
 		     "left out %zu that cannot be probed, as when %s", catalogue.refused,
 		     catalogue.refusal);
+	else if (!catalogue.names.count && !call->as_perf)
+		note("no function of %s matches %s; a FILTER matches whole names, so try * at its "
+		     "ends",
+		     catalogue.source->path, filter);
 	return STATUS_OK;
 }
 

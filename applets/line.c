@@ -92,7 +92,8 @@ static int run(struct call *call)
 	struct listing listing = {0};
 
 	if (call->words.count != 1)
-		return misuse(call, "name one function, or one file and its lines");
+		return misuse(call, "name one function, or one file and its lines; the target goes "
+		                    "after -k or -x");
 	if (!range_parse(call->words.items[0], &point))
 		return wrong_call(call);
 	struct site_search search = {target_open(&call->target), &call->target, .point = &point};
@@ -100,6 +101,7 @@ static int run(struct call *call)
 	if (!search.source)
 		return status_of(false);
 	search.options.no_inlines = call_has(call, &no_inlines_flag);
+	search.options.is_listing = true;
 	for (const struct site *site; (site = sites_next(&search));)
 		add_site(&excerpts, site, &point);
 	if (!sites_end(&search))

@@ -146,16 +146,20 @@ bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *un
 		return false;
 	struct compiler compiler = read_compiler(unit);
 
-	if (compiler.is_clang)
-		return is_computed && has_bitwise_logic(piece->expr);
-	bool may_be_narrow = source->image->arch->word_size == 8 && needs_high_bits(piece->expr);
-
-	if (!compiler.is_gcc || (!may_be_bitfield && !may_be_narrow) ||
-	    !type_resolve(source, viewpoint->variable->type, &type) || type.kind == TYPE_POINTER)
+	if (!compiler.is_gcc && !compiler.is_clang)
 		return false;
+	if (compiler.is_clang && has_bitwise_logic(piece->expr))
+		return is_computed;
+	if (!type_resolve(source, viewpoint->variable->type, &type) || type.kind == TYPE_POINTER)
+		return false;
+	/* When clang spills an operand, it may go on to compute with the slot's address. */
+	if (compiler.is_clang)
+		return is_computed && viewpoint->reads_frame && !viewpoint->reads_memory;
 	if (may_be_bitfield)
 		return !piece->in_memory || !type_is_record(&type);
 	/* An operation whose result is 64 bits wide as it stands was a 64-bit one. */
-	return !is_whole || type.size < 8 || needs_high_bits(piece->expr->left) ||
-	       needs_high_bits(piece->expr->right);
+	return source->image->arch->word_size == 8 &&
+	       (is_whole && type.size == 8
+	                ? needs_high_bits(piece->expr->left) || needs_high_bits(piece->expr->right)
+	                : needs_high_bits(piece->expr));
 }

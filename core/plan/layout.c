@@ -283,7 +283,7 @@ static bool lay_out_column(struct layout *layout)
 	layout->stem = stem ? claim_name(&layout->value_names, stem, "") : NULL;
 	struct value value = {layout->stem, column->scalar.style, add_fields(layout, shape)};
 
-	if (!*value.recipe)
+	if (HAS_DEBUG_SOURCE && !*value.recipe)
 		return fail("%s is computed in more than %d ways; name fewer sites",
 		            column->scalar.label, MAX_CASES);
 	if (column->argument && column->argument->name && same(stem, column->argument->name) &&

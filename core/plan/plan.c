@@ -206,7 +206,8 @@ static bool finish_event(struct planner *planner, struct table *table, struct ev
 			if (!same(value->name, FRAME_VALUE))
 				strings_add(&taken, value->name);
 		if (!planner->options->is_finished)
-			note("%s records the arguments at entry; trace pairs it with %s",
+			note("%s records the arguments at entry; trace, given this SPEC, shows "
+			     "them with %s",
 			     entry->event.name, table->event.name);
 	}
 	bool succeeded = finish_table(planner, table, &taken, events);
@@ -307,10 +308,12 @@ bool plan_events(const struct target_request *target, const struct strings *spec
 
 		if (!spec_parse(specs->items[i], &parsed[i]))
 			return false;
-		if (options->is_timed && point->kind != POINT_ENTRY && point->kind != POINT_RETURN)
-			return fail("only a whole function can be timed, not %s", point->text);
-		if (options->is_timed)
+		if (CONFIG_VALUES && options->is_timed) {
+			if (point->kind != POINT_ENTRY && point->kind != POINT_RETURN)
+				return fail("only a whole function can be timed, not %s",
+				            point->text);
 			point->kind = POINT_RETURN;
+		}
 		query_count += point_query(point, &queries[query_count]);
 	}
 	struct source *source = target_open(target);

@@ -92,11 +92,14 @@ static bool refuse_argument(const struct planner *planner, const struct argument
 		return fail("%s is not in scope at %s%s", argument->base, point, advice);
 	for_each (name, &planner->visible_names)
 		near_offer(&near, *name);
+	if (planner->spec->point.kind == POINT_RETURN)
+		near_offer(&near, "$retval");
 	advice = near_advice(&near);
 	if (!*advice)
-		advice = planner->source->lacks_lines ? format("; only parameters are known: %s",
-		                                               planner->source->lacks_lines)
-		                                      : "; 'probebox vars' lists them";
+		advice = planner->source->lacks_lines
+		                 ? format("; only parameters are known: %s",
+		                          planner->source->lacks_lines)
+		                 : "; 'probebox vars' lists them, and -a adds another point";
 	return fail("%s has no variable %s%s", point, argument->base, advice);
 }
 

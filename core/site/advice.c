@@ -37,13 +37,18 @@ static void explain_no_function(struct site_search *search)
 	if (point->file && search->symbols.count)
 		advice = source->lacks_lines ? format(": %s", source->lacks_lines)
 		                             : "; leave out the @FILE";
-	else if (source->part)
+	else if (CONFIG_PACK && source->part)
 		advice = format("; this pack holds only %s", source->part);
 	else if (!search->options.is_quiet && !is_glob(point->function))
 		advice = near_functions(source, point->function);
-	if (!*advice && source->lacks_lines)
-		advice =
-		        format("; an inlined one would need line numbers: %s", source->lacks_lines);
+	if (!*advice)
+		advice = format("; %s with -x%s%s",
+		                source->image->kind == IMAGE_PROGRAM
+		                        ? "name the library that has it"
+		                        : "name a module with -m, or a program",
+		                source->lacks_lines ? "\n  an inlined function needs line numbers: "
+		                                    : "",
+		                source->lacks_lines ? source->lacks_lines : "");
 	record_failure("%s has no function %s%s%s%s", source->path, point->function,
 	               point->file ? " in " : "", point->file ? point->file : "", advice);
 }
@@ -57,6 +62,7 @@ static void explain_no_line(struct site_search *search)
 	                            .options = search->options};
 	struct lines lines = {0};
 	struct text nearest = {0};
+	const char *meant = NULL; /* FILE:LINE, if the number is a line of the function's file */
 	size_t after = 0;
 
 	wider.options.is_quiet = true;
@@ -64,8 +70,11 @@ static void explain_no_line(struct site_search *search)
 	                            ? 0
 	                            : point->first_line - NEARBY_LINES;
 	around.last_line = point->function ? LAST_LINE : point->first_line + NEARBY_LINES;
-	for (const struct site *site; (site = sites_next(&wider));)
+	for (const struct site *site; (site = sites_next(&wider));) {
 		lines_add(&lines, site_line(site, point));
+		if (point->function && site->line.line == point->first_line)
+			meant = base_name(site->line.file);
+	}
 	sites_end(&wider);
 
 	while (after < lines.count && lines.items[after] < point->first_line)
@@ -73,10 +82,15 @@ static void explain_no_line(struct site_search *search)
 	for (size_t i = after ? after - 1 : 0; i < lines.count && i <= after; i++)
 		text_add(&nearest, "%s %s:%" PRIu32, nearest.count ? " or" : "; try",
 		         point->function ? point->function : point->file, lines.items[i]);
-	if (!lines.count && search->source->part)
+	if (meant && after == lines.count)
+		text_add(&nearest,
+		         ", or %s:%" PRIu32 ": after a function, lines count from its first", meant,
+		         point->first_line);
+	else if (!lines.count && search->source->part)
 		text_add(&nearest, "; this pack holds only %s", search->source->part);
 	else if (!lines.count)
-		text_add(&nearest, ", or near it, in %s; check the name", search->source->path);
+		text_add(&nearest, ", or near it, in %s; check the name and the number",
+		         search->source->path);
 	record_failure("%s: no statement starts on that line%s", point->text,
 	               text_finish(&nearest));
 	vector_free(&lines);
@@ -126,8 +140,9 @@ void explain_no_sites(struct site_search *search)
 void note_skipped_sites(const struct site_search *search)
 {
 	if (search->skipped.count)
-		note("skipped %s", skip_reasons(search));
-	if (search->inlined && !search->options.no_inlines)
+		tell(search->options.is_listing ? VERBOSE : NORMAL, "skipped %s",
+		     skip_reasons(search));
+	if (HAS_DEBUG_SOURCE && search->inlined && !search->options.no_inlines)
 		note("%s leaves out %zu inlined %s: only an out-of-line function has %s",
 		     search->point->text, search->inlined, search->inlined == 1 ? "copy" : "copies",
 		     search->point->kind == POINT_RETURN ? "a return" : "offsets");

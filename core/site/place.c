@@ -109,7 +109,7 @@ static bool place(struct site_search *search, struct site *site, bool is_vouched
 	const struct outline *outline = refusal ? NULL : function_outline(&search->function);
 
 	site->address = site->at.address;
-	if (outline) {
+	if (CONFIG_DECODE && outline) {
 		const struct step *step = outline_place(outline, site->address);
 
 		if (step)
@@ -133,10 +133,10 @@ static bool place(struct site_search *search, struct site *site, bool is_vouched
 /* A branch that takes no probe, and has no room for one before it, gets one on each way on. */
 static bool place_both_ways(struct site_search *search, struct site site)
 {
-	const struct outline *outline = function_outline(&search->function);
+	const struct outline *outline = CONFIG_DECODE ? function_outline(&search->function) : NULL;
 	const struct step *ways[2];
 
-	if (!CONFIG_DECODE || !outline || outline_place(outline, site.at.address) ||
+	if (!outline || outline_place(outline, site.at.address) ||
 	    !outline_place_both_ways(outline, site.at.address, ways) || function_refusal(search))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -199,7 +199,7 @@ static const char *return_probe_refusal(struct site_search *search)
 {
 	const struct image *image = search->source->image;
 
-	if (search->options.avoids_return_probes)
+	if (HAS_DEBUG_SOURCE && search->options.avoids_return_probes)
 		return "a return probe cannot find a global";
 	if (image->kind != IMAGE_PROGRAM)
 		return kretprobe_refusal(search);
@@ -259,7 +259,7 @@ void place_returns(struct site_search *search, struct site site)
 		skip(search, &site, refusal);
 		return;
 	}
-	if (search->options.pairs_entries && !place_paired_entry(search, &entry))
+	if (CONFIG_VALUES && search->options.pairs_entries && !place_paired_entry(search, &entry))
 		return;
 	if (!unsafe) {
 		site.kind = SITE_RETURN_PROBE;
@@ -272,6 +272,6 @@ void place_returns(struct site_search *search, struct site site)
 	} else if (!search->options.is_quiet) {
 		detail("%s: probing the return instructions of %s", unsafe, site.name);
 	}
-	if (search->options.pairs_entries)
+	if (CONFIG_VALUES && search->options.pairs_entries)
 		keep(search, &entry);
 }

@@ -79,7 +79,7 @@ static void place_own(struct site_search *search)
 		place_offset(search, site, function->symbol.address + search->point->offset);
 	else
 		place_inside(search, site);
-	if (search->sites.count && function->symbol.name &&
+	if (HAS_DEBUG_SOURCE && search->sites.count && function->symbol.name &&
 	    strstr(function->symbol.name, ".part.") && !search->found_as &&
 	    !search->options.is_quiet)
 		note("%s is the rest of %s, split off: a call that goes on into it is hit again",
@@ -144,8 +144,9 @@ static bool visit_symbol(struct site_search *search, const struct symbol *symbol
 
 	struct function_ids ids = {0};
 	bool succeeded =
-	        search->source->ops->search_address(search->source, symbol->address, &ids) &&
-	        (!ids.count || function_load(search->source, ids.items[0], function));
+	        !HAS_DEBUG_SOURCE ||
+	        (search->source->ops->search_address(search->source, symbol->address, &ids) &&
+	         (!ids.count || function_load(search->source, ids.items[0], function)));
 
 	/* A cold part, or a label in the middle of a function, does not start as the function does.
 	 */

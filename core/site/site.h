@@ -7,9 +7,6 @@
 #include "core/source/listing.h"
 #include "core/spec/spec.h"
 
-/* Without one, all that deals with lines and variables stays out of the link. */
-#define HAS_DEBUG_SOURCE (CONFIG_DWARF || CONFIG_BTF || CONFIG_PACK)
-
 enum site_kind {
 	SITE_INSIDE, /* an entry, a line or an offset */
 	SITE_MARKER,
@@ -43,7 +40,8 @@ struct site_options {
 	bool reads_variables; /* so an unoptimised function's prologue is skipped */
 	bool pairs_entries;   /* a return comes with a SITE_PAIRED_ENTRY */
 	bool avoids_return_probes;
-	bool is_quiet; /* no notes, and no search for advice after a failure */
+	bool is_listing; /* a site that is skipped is simply not offered */
+	bool is_quiet;   /* no notes, and no search for advice after a failure */
 };
 
 /* One function is in memory at a time. Fill in the first four members, and zero the rest. */

@@ -25,7 +25,7 @@ bool function_load_at(struct source *source, uint64_t address, struct function *
 	*function = (struct function){0};
 	bool succeeded = source->ops->search_address(source, address, &ids);
 
-	if (succeeded && ids.count)
+	if (HAS_DEBUG_SOURCE && succeeded && ids.count)
 		succeeded = function_load(source, ids.items[0], function);
 	else if (succeeded && source->image->ops->symbol_at(source->image, address, &symbol) &&
 	         symbol.is_function)

@@ -10,6 +10,9 @@
 #include "core/source/function.h"
 #include "core/source/type.h"
 
+/* Without one, all that deals with lines and variables stays out of the link. */
+#define HAS_DEBUG_SOURCE (CONFIG_DWARF || CONFIG_BTF || CONFIG_PACK)
+
 /* Asks for the functions that hold, themselves or inlined, a name or a line. */
 struct query {
 	const char *name; /* a glob for name_matches(); NULL to ask by file */

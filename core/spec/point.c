@@ -17,7 +17,9 @@ static bool take_line(const char **rest, uint32_t *line)
 	const char *end = scan_number(*rest, 10, &number);
 
 	if (!end || number >= INT32_MAX)
-		return fail("expected a line number at '%s'", *rest);
+		return fail("expected a line number at '%s'%s", *rest,
+		            is_name_character(**rest) ? "; for an event that exists, use trace -e"
+		                                      : "");
 	*line = (uint32_t)number;
 	*rest = end;
 	return true;
@@ -64,11 +66,13 @@ static bool take_position(const char **rest, bool is_range, struct point *point)
 	if (mark == '+') {
 		point->kind = POINT_OFFSET;
 		return parse_number(take_until(rest, POINT_MARKS), &point->offset) ||
-		       fail("a number of bytes must follow '+'");
+		       fail("a number of bytes, and no more, must follow '+'");
 	}
 	point->kind = POINT_RETURN;
+	const char *start = *rest - 1;
+
 	return (mark == '%' && same(take_until(rest, POINT_MARKS), "return")) ||
-	       fail("expected :LINE, +OFFSET, %%return, ;PATTERN or @FILE at '%c'", mark);
+	       fail("expected :LINE, +OFFSET, %%return, ;PATTERN or @FILE at '%s'", start);
 }
 
 static bool parse_place(const char *rest, bool is_range, struct point *point)

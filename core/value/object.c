@@ -162,18 +162,22 @@ static bool read_in_place(const struct expansion *expansion, const struct object
 	struct function *function = expansion->function;
 	const struct type *type = &object->type;
 	bool is_text = !strchr(expansion->cast, '[');
+	/* A system call takes its pointers as longs. */
+	bool is_address = type->kind == TYPE_POINTER ||
+	                  (is_text && type->kind == TYPE_INTEGER && !object->bit_size &&
+	                   type->size * 8 == word_bits(function) &&
+	                   strstr(type->name ? type->name : "", "long"));
 	struct type element = {0};
 
 	if ((type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) &&
 	    !type_resolve(function->source, type->target, &element))
 		return false;
-	if (is_text && ((type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY) ||
-	                element.size > 1 || type_is_record(&element)))
+	if (is_text && ((!is_address && type->kind != TYPE_ARRAY) || element.size > 1 ||
+	                type_is_record(&element)))
 		return fail("%s is not a string; :%s takes a pointer to char, or an array of it",
 		            spelling(function, type), expansion->cast);
-	struct piece address = type->kind == TYPE_POINTER
-	                               ? object_value(function, object, word_bits(function))
-	                               : object_address(function, object);
+	struct piece address = is_address ? object_value(function, object, word_bits(function))
+	                                  : object_address(function, object);
 
 	scalar->type = expansion->cast;
 	scalar->style = is_text ? "string" : "field";

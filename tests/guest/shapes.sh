@@ -31,7 +31,7 @@ for shapes in /fixtures/shapes /shapes/plain; do
 
 	test_case "one pass through a line is one hit in $shapes"
 	hits $shapes 'loop:7 i'
-	expect_equal "$(tr -d '\n' <"$STDOUT")" 'loop: i=0loop: i=1loop: i=2loop: i=3loop: i=4'
+	expect_equal "$(tr -d '\n' <"$STDOUT")" 'loop_L7: i=0loop_L7: i=1loop_L7: i=2loop_L7: i=3loop_L7: i=4'
 done
 
 if [ "$ARCH" = riscv64 ] && ! probebox add -D -x /fixtures/shapes 'inner v w' >/dev/null 2>&1; then

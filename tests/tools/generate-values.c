@@ -4,15 +4,15 @@
  * Its comments "probe: SPEC" say what to record. Built with -DTRUTH, for any CPU, it prints a line
  * "EVENT NAME=VALUE..." for each pass of each probe's place, as trace should show them.
  *
- * With -DWHOLE it uses each integer once, whole. That is for compilers that describe what they have
- * computed only in part, or not at all, as if it were the variable; nothing can tell that from
- * DWARF.
+ * With -DWHOLE it uses each integer once, whole, and reassigns only from calls. That is for the
+ * compilers whose DWARF passes off a part of a value, or an earlier or later one, as the variable.
  */
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	RECORDS = 8,
@@ -321,8 +321,9 @@ static void emit_statement(struct list *visible, const char *helper,
 	if (draw == 0) {
 		emit_call(helper, helper_parameters, visible);
 	} else if (draw == 1 && changed->kind == INTEGER) {
-		emit("%s = ", changed->name);
+		emit("%s = FRESH(", changed->name);
 		emit_value(changed, visible);
+		emit(")");
 		/* With no views, a location can say only what holds between instructions. */
 		emit(";");
 		emit_keep(changed);
@@ -396,7 +397,9 @@ int main(int count, char **arguments)
 	     "#define BOOLEAN(name, value) printf(\" \" #name \"=%%s\", (value) ? \"true\" : "
 	     "\"false\")\n"
 	     "#define REAL(name, value) printf(\" \" #name \"=%%g\", (double)(value))\n"
-	     "#ifdef WHOLE\n#define KEEP(value) use(value)\n#else\n#define KEEP(value)\n#endif\n"
+	     "#ifdef WHOLE\n#define KEEP(value) use(value)\n#define FRESH(value) fresh(value)\n"
+	     "#else\n#define KEEP(value)\n#define FRESH(value) (value)\n#endif\n"
+	     "__attribute__((weak)) uint64_t fresh(uint64_t value) { return value; }\n"
 	     "volatile uint64_t sink;\n"
 	     "__attribute__((weak)) void use(uint64_t value) { sink = value; }\n");
 	for (unsigned i = 0; i < RECORDS; i++)
