@@ -1,64 +1,111 @@
 /* where: from addresses and kernel logs to source lines and members. */
 #include "applets/where.h"
 
+#include <unistd.h>
+
 #include "core/base/file.h"
-#include "core/base/json.h"
+
+struct question {
+	struct address address;
+	struct text answer;
+};
 
 /* A failure for one address does not stop the others. */
-static bool explain(struct place *place, const struct address *address,
-                    const struct showing *showing)
+static bool explain(struct place *place, struct question *question, const struct showing *showing)
 {
-	struct text json = {0};
+	bool succeeded = where_answer(place, &question->address, showing, &question->answer);
 
-	if (place_find(place, showing->target, address)) {
-		show_place(place, address, showing);
-		return true;
-	}
-	if (showing->as_json) {
-		json_open(&json, NULL, '{');
-		json_string(&json, "address", address->text);
-		json_string(&json, "error", failure());
-		json_print(&json);
-		vector_free(&json);
-	}
-	report_failure();
-	return false;
+	if (!succeeded)
+		report_failure();
+	return succeeded;
 }
 
-static int explain_log(struct place *place, struct showing *showing)
+static void print_answer(struct question *question, const struct showing *showing)
 {
-	struct source *source = target_open(showing->target);
+	/* In a log, colour sets what was added apart from what was there. */
+	bool has_colour =
+	        question->address.is_logged && !showing->as_json && wants_decoration(STDOUT_FILENO);
+
+	fputs(has_colour ? "\033[36m" : "", stdout);
+	print("%s", text_string(&question->answer));
+	fputs(has_colour ? "\033[m" : "", stdout);
+	vector_free(&question->answer);
+}
+
+static int explain_log(const char *path, const struct image *image, struct place *place,
+                       struct showing *showing)
+{
 	struct text log = {0};
 	struct strings lines = {0};
 	struct registers registers;
-	struct address address;
+	struct question question = {0};
+	struct address *address = &question.address;
 	const char *counter = NULL;
 	bool has_address = false, succeeded = true;
 
-	if (!source || !read_text("-", &log))
+	if (!read_text(path, &log))
 		return status_of(false);
 	log_split(&log, &lines);
 	for_each (line, &lines) {
 		if (!showing->as_json)
 			print("%s\n", *line);
-		if (!log_address(*line, source->image->arch, &address) ||
-		    (!address.symbol && !source->image->is_fixed))
+		if (!log_address(*line, image->arch, address) ||
+		    (!address->symbol && !image->is_fixed))
 			continue;
 		showing->registers = NULL;
 		if (log_starts_dump(*line)) {
-			log_registers(&lines, (size_t)(line - lines.items), source->image->arch,
+			log_registers(&lines, (size_t)(line - lines.items), image->arch,
 			              &registers);
 			showing->registers = &registers;
-			counter = address.text;
+			counter = address->text;
 		}
 		/* A trace starts by repeating the program counter. */
-		address.is_frame &= !same(address.text, counter);
+		address->is_frame &= !same(address->text, counter);
 		showing->is_brief = !showing->registers;
 		has_address = true;
-		succeeded &= explain(place, &address, showing);
+		succeeded &= explain(place, &question, showing);
+		print_answer(&question, showing);
 	}
 	if (!has_address)
 		return status_of(fail("the log has no address such as vfs_write+0x14/0x3c0"));
+	return succeeded ? STATUS_OK : STATUS_FAILED;
+}
+
+static int compare_questions(const void *left, const void *right)
+{
+	const struct address *first = &(*(struct question *const *)left)->address;
+	const struct address *second = &(*(struct question *const *)right)->address;
+	int order =
+	        strcmp(first->symbol ? first->symbol : "", second->symbol ? second->symbol : "");
+
+	return order ? order : (first->offset > second->offset) - (first->offset < second->offset);
+}
+
+/* Neighbours are answered together, so that each function and unit is read once. */
+static int explain_addresses(struct call *call, const char *text, struct place *place,
+                             const struct showing *showing)
+{
+	struct {
+		VECTOR_OF(struct question);
+	} questions = {0};
+	struct {
+		VECTOR_OF(struct question *);
+	} sorted = {0};
+	bool succeeded = true;
+
+	for (const char *word = text; *word; word = text + strspn(text, BLANKS)) {
+		text = address_scan(word, &vector_add(&questions)->address);
+		if (!text || (*text && !strchr(BLANKS, *text)))
+			return misuse(call, "'%.*s' is not SYMBOL+OFFSET, an address or a log file",
+			              (int)strcspn(word, BLANKS), word);
+	}
+	for_each (question, &questions)
+		*vector_add(&sorted) = question;
+	vector_sort(&sorted, compare_questions);
+	for_each (question, &sorted)
+		succeeded &= explain(place, *question, showing);
+	for_each (question, &questions)
+		print_answer(question, showing);
 	return succeeded ? STATUS_OK : STATUS_FAILED;
 }
 
@@ -67,29 +114,19 @@ static int run(struct call *call)
 	struct showing showing = {&call->target,
 	                          .as_json = CONFIG_JSON && call_has(call, &json_flag)};
 	struct place place = {0};
-	struct {
-		VECTOR_OF(struct address);
-	} addresses = {0};
 	const char *text = call_text(call);
-	bool succeeded = true;
+	struct symbol symbol;
 
 	if (!text)
-		return misuse(call, "name an address, or - to read a log");
-	if (same(text, "-"))
-		return explain_log(&place, &showing);
-	for (const char *word = text; *word; word = text + strspn(text, BLANKS)) {
-		text = address_scan(word, vector_add(&addresses));
-		if (!text || (*text && !strchr(BLANKS, *text)))
-			return misuse(call,
-			              "'%.*s' is not SYMBOL+OFFSET or an address; give a log as "
-			              "`where - <FILE`",
-			              (int)strcspn(word, BLANKS), word);
-	}
-	if (!target_open(&call->target))
+		return misuse(call, "name an address, a log file, or - to read a log");
+	struct source *source = target_open(&call->target);
+
+	if (!source)
 		return status_of(false);
-	for_each (address, &addresses)
-		succeeded &= explain(&place, address, &showing);
-	return succeeded ? STATUS_OK : STATUS_FAILED;
+	if (same(text, "-") ||
+	    (is_regular_file(text) && !image_symbol(source->image, text, &symbol)))
+		return explain_log(text, source->image, &place, &showing);
+	return explain_addresses(call, text, &place, &showing);
 }
 
 static const struct flag *const flags[] = {&json_flag, NULL};
@@ -97,7 +134,7 @@ static const struct flag *const flags[] = {&json_flag, NULL};
 const struct applet where_applet = {
         .name = "where",
         .summary = "Turn an address or an oops into its line and the member it touched",
-        .usage = "ADDRESS... | - <LOG",
+        .usage = "ADDRESS... | LOG | -",
         .example = "-k vmlinux vfs_write+0x14",
         .flags = flags,
         .takes_target = true,

@@ -12,6 +12,8 @@ struct showing {
 	bool is_brief; /* only the lines, as for the frames of a stack trace */
 };
 
-void show_place(struct place *place, const struct address *address, const struct showing *showing);
+/* Appends the answer. False, with a failure, if the address leads nowhere. */
+bool where_answer(struct place *place, const struct address *address, const struct showing *showing,
+                  struct text *out);
 
 #endif

@@ -1,330 +1,366 @@
-/* What where says of one address. Each part writes either lines of text or members of JSON. */
-#include <stdio.h>
-#include <unistd.h>
-
+/* What where says of one address. Each fact is written once, as text or as a member of JSON. */
 #include "applets/where.h"
 #include "core/base/json.h"
-#include "core/where/access.h"
 #include "core/where/advice.h"
 
+enum {
+	NULL_PAGE_SIZE = 4096
+};
+
 struct answer {
-	struct place *place;
-	const struct showing *showing;
-	const struct arch *arch;
-	struct text out;
-	struct text scratch;
 	bool as_json;
+	struct text *out;
+	struct place *place;
+	struct function *function;
+	const struct registers *registers;
+	const struct arch *arch;
+	struct text scratch;
 	struct access access;
 };
+
+/* `layout` has at most a %s. With no key a fact is only text; with no layout or value, only JSON.
+ */
+static void put(struct answer *answer, const char *key, const char *layout, const char *value)
+{
+	if (answer->as_json && key)
+		json_string(answer->out, key, value);
+	else if (!answer->as_json && layout && value)
+		text_add(answer->out, layout, value);
+}
+
+static void put_number(struct answer *answer, const char *key, const char *layout, unsigned number)
+{
+	if (answer->as_json)
+		json_number(answer->out, key, number);
+	else if (layout)
+		text_add(answer->out, layout, number);
+}
+
+static void begin(struct answer *answer, const char *key, char bracket)
+{
+	if (answer->as_json)
+		json_open(answer->out, key, bracket);
+}
+
+/* In text, an object is a line. */
+static void end(struct answer *answer, char bracket)
+{
+	if (answer->as_json)
+		json_close(answer->out, bracket);
+	else if (bracket == '}')
+		text_add(answer->out, "\n");
+}
 
 /* An empty text for one passing use. */
 static struct text *scratch(struct answer *answer)
 {
-	text_cut(&answer->scratch, 0);
+	vector_free(&answer->scratch);
 	return &answer->scratch;
 }
 
 static const char *register_name(const struct answer *answer, unsigned number)
 {
-	const char *fetch = number < GENERAL_REGISTERS ? arch_register(answer->arch, number) : NULL;
+	const char *fetch = arch_register(answer->arch, number);
 
-	return fetch ? fetch + 1 : "slot";
+	return fetch ? fetch + 1 : "?";
 }
 
-static bool register_content(const struct answer *answer, unsigned number, uint64_t *content)
+/* NULL unless a dump has it. */
+static const uint64_t *register_content(const struct answer *answer, unsigned number)
 {
-	const struct registers *registers = answer->showing->registers;
+	const struct registers *registers = answer->registers;
 
-	if (!registers || number >= GENERAL_REGISTERS || !(registers->known >> number & 1))
-		return false;
-	*content = registers->values[number];
-	return true;
+	return registers && number < GENERAL_REGISTERS && registers->known >> number & 1
+	               ? &registers->values[number]
+	               : NULL;
 }
 
 static void add_line(struct answer *answer, const struct source_line *line)
 {
-	bool is_known = line && line->file;
-	const char *file =
-	        is_known ? function_file_name(&answer->place->function, line->file) : NULL;
+	put(answer, "file", "%s",
+	    line->file ? function_file_name(answer->function, line->file) : NULL);
+	if (line->file) {
+		put_number(answer, "line", ":%u", line->line);
+	} else {
+		const char *lack = answer->place->source->lacks_lines;
 
-	if (!answer->as_json) {
-		text_add(&answer->out, is_known ? "%s:%" PRIu32 "\n" : "(no line information)\n",
-		         file, is_known ? line->line : 0);
-		return;
+		put(answer, "line", NULL, NULL);
+		put(answer, NULL, "(%s)", lack ? lack : "no line information");
 	}
-	json_string(&answer->out, "file", file);
-	if (is_known)
-		json_number(&answer->out, "line", line->line);
-	else
-		json_string(&answer->out, "line", NULL);
 }
 
 /* The instruction's own line, and then each call that it was inlined through, innermost first. */
 static void add_lines(struct answer *answer)
 {
 	const struct place *place = answer->place;
-	const struct function *function = &place->function;
-	const struct row *row =
-	        place->has_function ? function_row_at(function, place->address) : NULL;
-	const struct scope *scope =
-	        place->has_function ? function_scope_at(function, place->address) : NULL;
+	struct source *source = place->source;
+	struct function *function = answer->function;
+	const struct row *row = function_row_at(function, place->address);
+	const struct scope *scope = NULL;
+	struct source_line line = {0};
 
-	add_line(answer, row ? &row->source : NULL);
-	if (answer->as_json)
-		json_open(&answer->out, "inlined", '[');
+	if (place->has_function)
+		scope = function_scope_at(function, place->address);
+	else if (source->ops->line_at)
+		source->ops->line_at(source, place->address, &line, &function->directory);
+	add_line(answer, row ? &row->source : &line);
+	put(answer, NULL, "\n", "");
+	begin(answer, "inlined", '[');
 	for (; scope; scope = scope_parent(function, scope)) {
 		if (scope->kind != SCOPE_INLINED)
 			continue;
-		if (answer->as_json) {
-			json_open(&answer->out, NULL, '{');
-			json_string(&answer->out, "function", scope->name);
-			json_string(&answer->out, "caller",
-			            scope_owner(function, scope_parent(function, scope))->name);
-		} else {
-			text_add(&answer->out, "  in %s, inlined at ",
-			         scope->name ? scope->name : "?");
-		}
+		begin(answer, NULL, '{');
+		put(answer, "function", "  in %s, inlined at ", scope->name ? scope->name : "?");
+		put(answer, "caller", NULL,
+		    scope_owner(function, scope_parent(function, scope))->name);
 		add_line(answer, &scope->called);
-		if (answer->as_json)
-			json_close(&answer->out, '}');
+		end(answer, '}');
 	}
-	if (answer->as_json)
-		json_close(&answer->out, ']');
+	end(answer, ']');
 }
 
-static void add_unknown_access(struct answer *answer, const char *verb)
+static void add_touch(struct answer *answer)
+{
+	static const char verbs[][8] = {"reads", "writes", "updates"};
+	const struct access *access = &answer->access;
+
+	put(answer, "kind", "  %s", verbs[access->effect->kind - EFFECT_LOAD]);
+	put_number(answer, "size", access->size == 1 ? " %u byte: " : " %u bytes: ", access->size);
+}
+
+static void add_unknown_access(struct answer *answer)
 {
 	const struct access *access = &answer->access;
 	enum reason reason = access->object.reason;
 	const char *text = reason == REASON_NO_CODE ? failure() : reason_text(reason);
+	const char *layout = reason == REASON_REGISTER_SAVE ? "%s"
+	                     : access->effect               ? "unknown: %s"
+	                     : reason == REASON_NO_ACCESS   ? "  %s"
+	                                                    : "  access unknown: %s";
 
-	if (answer->as_json) {
-		json_string(&answer->out, "access", NULL);
-		json_string(&answer->out, "reason", text);
-	} else if (verb) {
-		text_add(&answer->out, "  %s %u bytes: %s%s\n", verb, access->effect->size,
-		         reason == REASON_REGISTER_SAVE ? "" : "unknown: ", text);
-	} else if (reason != REASON_NO_ACCESS || verbosity >= VERBOSE) {
-		text_add(&answer->out, "  %s%s\n",
-		         reason == REASON_NO_ACCESS ? "" : "access unknown: ", text);
+	if (!answer->as_json && reason == REASON_NO_ACCESS && verbosity < VERBOSE)
+		return;
+	if (!answer->as_json && access->effect)
+		add_touch(answer);
+	put(answer, "access", NULL, NULL);
+	put(answer, "reason", layout, text);
+	if (access->address.name) {
+		value_spell(&answer->place->routine, &access->address, scratch(answer));
+		put(answer, "through", "   (at %s)", answer->scratch.items);
 	}
+	put(answer, NULL, "\n", "");
 }
 
 static void add_access(struct answer *answer)
 {
-	static const char verbs[][8] = {"reads", "writes", "updates"};
-	static const char storages[][8] = {"pointer", "global", "stack", "spill", "literal"};
-	const struct effect *effect = answer->access.effect;
+	static const char storages[][9] = {"pointer", "global", "literal",
+	                                   "stack",   "spill",  "argument"};
 	const struct object *object = &answer->access.object;
-	const char *verb =
-	        effect && effect->kind >= EFFECT_LOAD ? verbs[effect->kind - EFFECT_LOAD] : NULL;
-	struct text *out = &answer->out, *type = scratch(answer);
+	struct text *type = scratch(answer);
 
-	if (object->reason || !effect) {
-		add_unknown_access(answer, verb);
+	if (object->reason) {
+		add_unknown_access(answer);
 		return;
 	}
 	if (object->type)
 		type_spell(answer->place->source, object->type, type);
-	if (answer->as_json) {
-		json_open(out, "access", '{');
-		json_string(out, "kind", verb);
-		json_number(out, "size", effect->size);
-		json_string(out, "storage", storages[object->storage]);
-		json_string(out, "expression", object->expression);
-		json_string(out, "type", type->count ? type->items : NULL);
-		json_string(out, "member", object->member);
-		json_number(out, "offset", (uint64_t)object->offset);
-		json_close(out, '}');
-		return;
-	}
-	text_add(out, "  %s %u byte%s: %s   (%s", verb, effect->size, effect->size == 1 ? "" : "s",
-	         object->expression, type->count ? type->items : storages[object->storage]);
-	if (object->member)
-		text_add(out, ", offset %" PRId64, object->offset);
-	text_add(out, "%s)\n",
-	         type->count && object->storage >= STORAGE_STACK ? ", on the stack" : "");
+	begin(answer, "access", '{');
+	add_touch(answer);
+	put(answer, "expression", "%s   (", object->expression);
+	put(answer, "storage", type->count ? NULL : "%s", storages[object->storage]);
+	put(answer, "type", "%s", type->items);
+	put(answer, "member", NULL, object->member);
+	put_number(answer, "offset", object->member ? ", offset %u" : NULL,
+	           object->type ? (unsigned)object->extent.offset : 0);
+	put(answer, NULL, "%s)",
+	    type->count && object->storage >= STORAGE_STACK ? ", on the stack" : "");
+	end(answer, '}');
 }
 
 /* With a register dump: whether the pointer behind the access is NULL, or lies just past NULL. */
 static void add_null(struct answer *answer)
 {
 	const struct effect *effect = answer->access.effect;
-	struct value pointer = answer->access.address;
-	uint64_t content, index = 0;
+	const uint64_t *base = effect ? register_content(answer, effect->base) : NULL;
 
-	if (!effect || effect->kind < EFFECT_LOAD || effect->segment != REGISTER_NONE ||
-	    !register_content(answer, effect->base, &content))
+	if (!base || effect->segment != REGISTER_NONE)
 		return;
+	const uint64_t *index = register_content(answer, effect->index);
+	struct value *pointer = &answer->access.address;
 	struct text *name = scratch(answer);
+	uint64_t content = *base;
 
-	if (pointer.kind == VALUE_POINTER &&
-	    (effect->index != REGISTER_NONE ? register_content(answer, effect->index, &index)
-	                                    : true)) {
-		/* With an unknown index, only the base register says where the pointer was. */
-		if (!pointer.stride)
-			content += index * (uint64_t)effect->scale + (uint64_t)effect->offset -
-			           (uint64_t)pointer.offset;
-		pointer.offset = pointer.stride = 0;
-		value_spell(&answer->place->routine, &pointer, name);
-	} else if (effect->index == REGISTER_NONE) {
+	if (effect->index != REGISTER_NONE && !index)
+		return;
+	/* An index register may be the pointer, with the base a small offset from it. */
+	uint64_t indexed = content + (index ? *index * (uint64_t)effect->scale : 0);
+
+	if (index && effect->scale == 1 && pointer->stride)
+		content = indexed;
+	if (pointer->kind == VALUE_POINTER) {
+		if (!pointer->stride)
+			content = indexed + (uint64_t)effect->offset - pointer->offset;
+		pointer->offset = pointer->stride = 0;
+		value_spell(&answer->place->routine, pointer, name);
+	} else if (!index) {
 		text_add(name, "%s", register_name(answer, effect->base));
 	}
-	content = zero_extend(content, 8U * answer->arch->word_size);
-	if (!name->count || content >= 4096)
+	content = routine_word(&answer->place->routine, content);
+	if (!name->count || content >= NULL_PAGE_SIZE)
 		return;
-	if (answer->as_json)
-		json_string(&answer->out, content ? "near_null" : "null", name->items);
-	else
-		text_add(&answer->out,
-		         content ? "  %s is %#" PRIx64 ", just past NULL\n" : "  %s is NULL\n",
-		         name->items, content);
+	put(answer, content ? "near_null" : "null", "  %s is ", name->items);
+	if (!answer->as_json)
+		text_add(answer->out, content ? "%#x, just past NULL\n" : "NULL\n",
+		         (unsigned)content);
 }
 
 /* From the access back to where its pointer came from. */
 static void add_clues(struct answer *answer)
 {
 	for (const struct clue *clue = answer->access.address.clue; clue; clue = clue->value.clue) {
-		text_add(&answer->out,
+		text_add(answer->out,
 		         "    %s +0x%" PRIx64 ": %s = ", clue->is_declared ? "at" : "from",
-		         clue->address - answer->place->function.symbol.address,
+		         clue->step->address - answer->function->symbol.address,
 		         register_name(answer, clue->number));
-		value_spell(&answer->place->routine, &clue->value, &answer->out);
-		text_add(&answer->out, "\n");
+		value_spell(&answer->place->routine, &clue->value, answer->out);
+		text_add(answer->out, "\n");
 	}
 }
 
-static void add_variable(struct answer *answer, const struct binding *binding)
+/* NULL unless a dump has all of the variable. */
+static const char *dumped_value(struct answer *answer, const struct binding *binding)
 {
-	const char *name = binding->variable->name,
-	           *holder = register_name(answer, binding->number);
-	const char *owner = scope_owner(&answer->place->function, binding->scope)->name;
-	struct text *value = scratch(answer);
+	const uint64_t *content = register_content(answer, binding->number);
 	struct type type;
-	uint64_t content;
 
-	if (register_content(answer, binding->number, &content) && !binding->size &&
-	    type_resolve(answer->place->source, binding->variable->type, &type) && type.size &&
-	    type.size <= answer->arch->word_size) {
-		content = zero_extend(content + (uint64_t)binding->offset, 8 * (unsigned)type.size);
-		if (type.is_signed)
-			text_add(value, "%" PRId64, sign_extend(content, 8 * (unsigned)type.size));
-		else
-			text_add(value,
-			         content < 4096 && type.kind != TYPE_POINTER ? "%" PRIu64
-			                                                     : "0x%" PRIx64,
-			         content);
-	}
-	if (answer->as_json) {
-		json_open(&answer->out, NULL, '{');
-		json_string(&answer->out, "name", name);
-		json_string(&answer->out, "function", owner);
-		json_string(&answer->out, "register", holder);
-		json_string(&answer->out, "value", value->count ? value->items : NULL);
-		json_close(&answer->out, '}');
-		return;
-	}
-	text_add(&answer->out, "  %s", holder);
-	if (binding->offset)
-		text_add(&answer->out, "%+" PRId64, binding->offset);
-	text_add(&answer->out, ": %s%s%s%s", binding->size ? "part of " : "", name,
-	         value->count ? " = " : "", text_string(value));
-	if (scope_owner(&answer->place->function, binding->scope)->kind == SCOPE_INLINED && owner)
-		text_add(&answer->out, "   (in %s)", owner);
-	text_add(&answer->out, "\n");
+	if (!content || binding->size ||
+	    !type_resolve(answer->place->source, binding->variable->type, &type) || !type.size ||
+	    type.size > answer->arch->word_size || type.kind == TYPE_FLOAT)
+		return NULL;
+	unsigned width = 8 * (unsigned)type.size;
+	uint64_t value = zero_extend(*content + binding->offset, width);
+	bool is_decimal = type.is_signed || (value < NULL_PAGE_SIZE && type.kind != TYPE_POINTER);
+
+	text_add(scratch(answer), is_decimal ? "%" PRId64 : "0x%" PRIx64,
+	         type.is_signed ? (uint64_t)sign_extend(value, width) : value);
+	return answer->scratch.items;
 }
 
 /* The variables in scope that registers hold. */
 static void add_variables(struct answer *answer)
 {
 	struct place *place = answer->place;
-	const struct scope *scope = function_scope_at(&place->function, place->address);
+	const struct scope *scope = function_scope_at(answer->function, place->address);
 
-	if (answer->as_json)
-		json_open(&answer->out, "variables", '[');
-	routine_bind(&place->routine);
-	for_each (binding, &place->routine.bindings)
-		if (!binding->in_memory && binding_holds(binding, place->address) &&
-		    scope_is_within(&place->function, scope, binding->scope))
-			add_variable(answer, binding);
-	if (answer->as_json)
-		json_close(&answer->out, ']');
+	begin(answer, "variables", '[');
+	for_each (binding, &place->routine.bindings) {
+		if (binding->in_memory || !binding_holds(binding, place->address) ||
+		    !scope_is_within(answer->function, scope, binding->scope))
+			continue;
+		const struct scope *owner = scope_owner(answer->function, binding->scope);
+
+		begin(answer, NULL, '{');
+		text_add(scratch(answer), binding->offset ? "%s%+" PRId64 : "%s",
+		         register_name(answer, binding->number), (int64_t)binding->offset);
+		put(answer, "register", "  %s: ", answer->scratch.items);
+		put(answer, binding->size ? "part_of" : "name", binding->size ? "part of %s" : "%s",
+		    binding->variable->name);
+		put(answer, "value", " = %s", dumped_value(answer, binding));
+		put(answer, "function", owner->kind == SCOPE_INLINED ? "   (in %s)" : NULL,
+		    owner->name);
+		end(answer, '}');
+	}
+	end(answer, ']');
+}
+
+/* As one word of a shell command, after a blank. */
+static void add_quoted(struct text *out, const char *word)
+{
+	text_add(out, " '");
+	for (; *word; word++)
+		text_add(out, *word == '\'' ? "'\\%c'" : "%c", *word);
+	text_add(out, "'");
 }
 
 static void add_probe(struct answer *answer)
 {
-	const struct image *image = answer->place->source->image;
-	const struct object *object = &answer->access.object;
+	struct place *place = answer->place;
+	const struct image *image = place->source->image;
 	struct text *spec = scratch(answer);
 
-	if (!advise_probe(answer->place, object->storage == STORAGE_POINTED ? object->root : NULL,
-	                  spec))
+	if (!advise_probe(&place->routine, place->address, &answer->access, spec))
 		return;
+	put(answer, "probe", "  probe it: probebox trace", spec->items);
 	if (answer->as_json)
-		json_string(&answer->out, "probe", spec->items);
-	else if (image->kind == IMAGE_KERNEL)
-		text_add(&answer->out, "  probe it: probebox trace '%s'\n", spec->items);
-	else
-		text_add(&answer->out, "  probe it: probebox trace -%c '%s' '%s'\n",
-		         image->kind == IMAGE_MODULE ? 'm' : 'x', image->name, spec->items);
+		return;
+	if (image->kind != IMAGE_KERNEL) {
+		text_add(answer->out, image->kind == IMAGE_MODULE ? " -m" : " -x");
+		add_quoted(answer->out, image->name);
+	}
+	add_quoted(answer->out, spec->items);
+	text_add(answer->out, "\n");
 }
 
-static void add_details(struct answer *answer)
+static void add_details(struct answer *answer, bool is_brief)
 {
 	struct place *place = answer->place;
-	bool is_brief = answer->showing->is_brief;
+	bool is_decoded = place->has_function && !place->is_call;
 
 	answer->access.object.reason = place->is_call ? REASON_NO_ACCESS : REASON_NO_VARIABLE;
 	if (is_brief && !answer->as_json)
 		return;
-	if (place->has_function && !place->is_call)
+	if (is_decoded)
 		access_at(&place->routine, place->address, &answer->access);
 	add_access(answer);
-	if (!place->has_function)
+	if (!is_decoded)
 		return;
-	if (!answer->as_json)
+	if (verbosity >= VERBOSE && !answer->as_json)
 		add_clues(answer);
 	add_null(answer);
-	if (verbosity >= VERBOSE || answer->showing->registers)
+	if (verbosity >= VERBOSE || answer->registers)
 		add_variables(answer);
 	if (!is_brief)
 		add_probe(answer);
 }
 
-void show_place(struct place *place, const struct address *address, const struct showing *showing)
+static void add_heading(struct answer *answer, const struct address *address)
 {
-	struct answer answer = {place, showing, place->source->image->arch,
-	                        .as_json = showing->as_json};
-	const char *function = place->has_function ? place->function.scopes.items->name : NULL;
-	struct text *out = &answer.out;
+	const struct place *place = answer->place;
+	const struct image *image = place->source->image;
+	const char *name = place->has_function ? answer->function->scopes.items->name : NULL;
 
-	if (answer.as_json) {
-		json_open(out, NULL, '{');
-		json_string(out, "address", address->text);
-		json_string(out, "module",
-		            place->source->image->kind == IMAGE_MODULE ? place->source->image->name
-		                                                       : NULL);
-		json_string(out, "function", function ? function : place->symbol.name);
-	} else if (address->is_logged) {
-		text_add(out, "  %s ", place->is_call ? "calls at" : "at");
-	} else if (address->symbol || !place->symbol.name) {
-		text_add(out, "%s   ", address->text);
-	} else {
-		text_add(out, "%s+0x%" PRIx64 "   ", place->symbol.name,
+	put(answer, "module", NULL, image->kind == IMAGE_MODULE ? image->name : NULL);
+	put(answer, "function", NULL, name ? name : place->symbol.name);
+	if (answer->as_json)
+		return;
+	if (address->is_logged)
+		text_add(answer->out, place->is_call ? "  calls at " : "  at ");
+	else if (address->symbol || !place->symbol.name)
+		text_add(answer->out, "%s   ", address->text);
+	else
+		text_add(answer->out, "%s+0x%" PRIx64 "   ", place->symbol.name,
 		         place->address - place->symbol.address);
-	}
-	add_lines(&answer);
-	add_details(&answer);
-	if (answer.as_json) {
-		json_print(out);
-	} else {
-		/* In a log, colour sets what was added apart from what was there. */
-		bool has_colour = address->is_logged && wants_decoration(STDOUT_FILENO);
+}
 
-		fputs(has_colour ? "\033[36m" : "", stdout);
-		print("%s", out->items);
-		fputs(has_colour ? "\033[m" : "", stdout);
+bool where_answer(struct place *place, const struct address *address, const struct showing *showing,
+                  struct text *out)
+{
+	struct answer answer = {showing->as_json, out, place, &place->routine.function,
+	                        .registers = showing->registers};
+	bool is_found = place_find(place, showing->target, address);
+
+	begin(&answer, NULL, '{');
+	put(&answer, "address", NULL, address->text);
+	if (is_found) {
+		answer.arch = place->source->image->arch;
+		add_heading(&answer, address);
+		add_lines(&answer);
+		add_details(&answer, showing->is_brief);
+	} else {
+		put(&answer, "error", NULL, failure());
 	}
-	vector_free(out);
+	if (answer.as_json)
+		text_add(out, "}\n");
 	vector_free(&answer.scratch);
+	return is_found;
 }

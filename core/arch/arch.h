@@ -6,6 +6,7 @@
 
 struct convention;
 struct decoder;
+struct effect_rules;
 struct step;
 struct patch_table;
 
@@ -17,7 +18,8 @@ struct arch {
 	uint8_t return_address_size; /* what a call pushes: the CFA is this far above sp at entry */
 	uint8_t red_zone;            /* bytes below sp that a program's function may use */
 	uint8_t kprobe_pc_skew;      /* how far past a kprobe's address its handler sees the pc */
-	const char *pc;              /* the kernel's name for it, with no % */
+	bool has_thumb; /* a second instruction set, which bit 0 of a code address picks */
+	const char *pc; /* the kernel's name for it, with no % */
 
 	const char (*registers)[7]; /* fetches by DWARF number; empty where there is none */
 	uint8_t register_count;
@@ -29,6 +31,7 @@ struct arch {
 	uint8_t pad_patched; /* the offset in them from which kprobes are refused */
 	void (*decode)(struct decoder *decoder, const uint8_t *bytes, struct step *step);
 	const struct patch_table *patch_tables;
+	const struct effect_rules *effects; /* needs CONFIG_WHERE; NULL if they are not known */
 };
 
 extern const struct arch arch_arm, arch_arm64, arch_riscv32, arch_riscv64, arch_i386, arch_x86_64;

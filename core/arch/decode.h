@@ -89,6 +89,7 @@ void step_branch(struct step *step, enum flow flow, int64_t offset);
 enum patch_kind {
 	PATCH_JUMP_LABEL,
 	PATCH_FIX_UP,
+	PATCH_PLAIN_FIX_UP, /* the same, where kprobes are allowed on it */
 	PATCH_STATIC_CALL,
 	PATCH_ALTERNATIVE,
 	PATCH_RISCV_ALTERNATIVE, /* the same, under other names */

@@ -1,24 +1,5 @@
 #include "core/arch/effect.h"
 
-#include <elf.h>
-
-static const struct effect_rules all_rules[] = {
-        {EM_ARM, 4, 0, 0, 14, 0x2ff0, arm_effect},               /* r4-r11, sp */
-        {EM_AARCH64, 8, 0, 0, 30, 0xbff80000, arm64_effect},     /* x19-x29, sp */
-        {EM_RISCV, 8, 10, 10, 1, 0x0ffc031c, riscv_effect},      /* sp, gp, tp, s0-s11 */
-        {EM_RISCV, 4, 10, 10, 1, 0x0ffc031c, riscv_effect},      /* the same */
-        {EM_X86_64, 8, 5, 0, REGISTER_NONE, 0xf0c8, x86_effect}, /* bx, bp, sp, r12-r15 */
-};
-
-const struct effect_rules *effect_rules_of(const struct arch *arch)
-{
-	for (const struct effect_rules *rules = all_rules; rules < all_rules + COUNT_OF(all_rules);
-	     rules++)
-		if (rules->machine == arch->machine && rules->word_size == arch->word_size)
-			return rules;
-	return NULL;
-}
-
 void effect_decode(const struct effect_rules *rules, const struct decoder *decoder,
                    const struct step *step, const uint8_t *bytes, struct effect *effect)
 {
@@ -27,6 +8,8 @@ void effect_decode(const struct effect_rules *rules, const struct decoder *decod
 	        .base = REGISTER_NONE,
 	        .index = REGISTER_NONE,
 	        .factor = REGISTER_NONE,
+	        .accumulator = REGISTER_NONE,
+	        .repeats = REGISTER_NONE,
 	};
 	rules->decode(decoder, step, bytes, effect);
 }

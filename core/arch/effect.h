@@ -39,6 +39,9 @@ struct effect {
 	uint8_t pushed;    /* taken from sp, to store what was read */
 	uint8_t condition; /* 0 if it always runs; opposite ones differ in bit 0 */
 	bool is_narrow;    /* the result is cut to 32 bits of 64 */
+	/* Where `clobbers` has registers, these may tell more. */
+	uint8_t accumulator; /* what is loaded is added to it */
+	uint8_t repeats;     /* counts the times that the access is made, at rising addresses */
 	/* The registers that are set or stored. In memory they take equal parts, in this order. */
 	uint8_t count, moved[16];
 };
@@ -49,18 +52,21 @@ enum {
 };
 
 struct effect_rules {
-	uint16_t machine;
-	uint8_t word_size;
-	uint8_t argument;   /* the register of a call's first argument */
-	uint8_t result;     /* the register that a call returns a pointer in */
-	uint8_t link;       /* the one that holds the return address, or REGISTER_NONE */
-	uint32_t preserved; /* the ones that a call leaves alone */
 	void (*decode)(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
 	               struct effect *effect);
+	uint32_t preserved; /* the registers that a call leaves alone */
+	uint8_t canary;     /* the stack canary's offset in a segment, on a CPU that has those */
+	bool warns_by_call; /* the kernel's WARN() calls a function, where others trap */
 };
 
+extern const struct effect_rules arm_effects, arm64_effects, riscv_effects, x86_64_effects;
+
 /* NULL for a CPU whose effects are not known. */
-const struct effect_rules *effect_rules_of(const struct arch *arch);
+static inline const struct effect_rules *effect_rules_of(const struct arch *arch)
+{
+	return arch->effects;
+}
+
 /* `decoder` is as decode_step() is about to find it, and `bytes` are padded likewise. */
 void effect_decode(const struct effect_rules *rules, const struct decoder *decoder,
                    const struct step *step, const uint8_t *bytes, struct effect *effect);
@@ -75,14 +81,5 @@ void effect_sum(struct effect *effect, unsigned target, unsigned base, int64_t o
 void effect_index(struct effect *effect, unsigned index, int64_t scale);
 void effect_access(struct effect *effect, bool is_load, unsigned size, unsigned base,
                    int64_t offset);
-
-void arm_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                struct effect *effect);
-void arm64_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                  struct effect *effect);
-void riscv_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                  struct effect *effect);
-void x86_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                struct effect *effect);
 
 #endif

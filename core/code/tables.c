@@ -23,6 +23,7 @@ static const struct {
 } table_names[PATCH_KINDS] = {
         {"__jump_table", "__start___jump_table", "__stop___jump_table"},
         {"__ex_table", "__start___ex_table", "__stop___ex_table"},
+        {"__ex_table", "__start___ex_table", "__stop___ex_table"},
         {".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites"},
         {".altinstructions", "__alt_instructions", "__alt_instructions_end"},
         {".alternative", "__alt_start", "__alt_end"},
@@ -229,10 +230,11 @@ static void apply_patch(const struct code *code, const struct decoder *fresh,
 			apply_alternative(code, *fresh, outline, step, patch->length, target);
 		return;
 	}
-	step->obstacle = OBSTACLE_PATCHED;
+	if (patch->kind != PATCH_PLAIN_FIX_UP)
+		step->obstacle = OBSTACLE_PATCHED;
 	if (patch->kind == PATCH_JUMP_LABEL)
 		make_conditional_jump(step, target);
-	if (patch->kind == PATCH_FIX_UP) {
+	if (patch->kind == PATCH_FIX_UP || patch->kind == PATCH_PLAIN_FIX_UP) {
 		/* After a fault, control goes on at the fix-up and perhaps not at the next step. */
 		struct step *fix_up = step_to_change(outline, target);
 

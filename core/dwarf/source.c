@@ -10,6 +10,7 @@ static const struct source_ops operations = {
         .locate = dwarf_locate,
         .globals = dwarf_globals,
         .declared = CONFIG_WHERE ? dwarf_declared : NULL,
+        .line_at = CONFIG_WHERE ? dwarf_line_at : NULL,
         .type = dwarf_type,
         .members = dwarf_members,
         .complete = dwarf_complete,

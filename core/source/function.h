@@ -81,6 +81,7 @@ struct function {
 	 */
 	struct symbol symbol;
 	struct outline outline; /* through function_outline() */
+	struct graph *graph;    /* through function_graph() */
 };
 
 /* Release the function afterwards, also after a failure. */

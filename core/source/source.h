@@ -82,6 +82,10 @@ struct source_ops {
 	type_id (*declared)(struct source *source, struct function *function,
 	                    enum declared_kind kind, const char *name);
 
+	/* Optional: the line of code that is in no function. False, with no failure, if unknown. */
+	bool (*line_at)(struct source *source, uint64_t address, struct source_line *line,
+	                const char **directory);
+
 	/* Optional: appends a source file that is embedded. False, with no failure, if it is not.
 	 */
 	bool (*source_text)(struct source *source, const char *path, struct text *text);

@@ -5,12 +5,13 @@
 #include "core/where/object.h"
 
 struct access {
-	const struct effect *effect; /* NULL if there is no code */
+	const struct effect *effect; /* NULL unless it is a load, a store or an update */
+	unsigned size;
 	struct value address;
 	struct object object;
 };
 
-/* With REASON_NO_CODE, failure() has the cause. */
+/* Fills a zeroed access. With REASON_NO_CODE, failure() has the cause. */
 void access_at(struct routine *routine, uint64_t address, struct access *access);
 
 #endif

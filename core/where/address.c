@@ -1,7 +1,5 @@
 #include "core/where/address.h"
 
-#include <elf.h>
-
 static size_t symbol_length(const char *string)
 {
 	size_t length = 0;
@@ -130,20 +128,19 @@ static struct source *open_source(const struct target_request *target, const cha
 
 static bool load_function(struct place *place, struct source *source)
 {
+	struct function *function = &place->routine.function;
 	struct function_ids ids = {0};
 
 	if (place->has_function) {
-		if (source == place->source &&
-		    scope_holds(place->function.scopes.items, place->address))
+		if (source == place->source && scope_holds(function->scopes.items, place->address))
 			return true;
 		routine_release(&place->routine);
 	}
 	place->source = source;
-	place->routine.function = &place->function;
 	bool succeeded = source->ops->search_address(source, place->address, &ids);
 
-	if (succeeded && ids.count && !function_load(source, ids.items[0], &place->function)) {
-		function_release(&place->function);
+	if (succeeded && ids.count && !function_load(source, ids.items[0], function)) {
+		routine_release(&place->routine);
 		succeeded = false;
 	}
 	place->has_function = succeeded && ids.count;
@@ -155,7 +152,7 @@ static bool load_function(struct place *place, struct source *source)
 static bool follows_call(struct place *place)
 {
 	const struct outline *outline =
-	        place->has_function ? function_outline(&place->function) : NULL;
+	        place->has_function ? function_outline(&place->routine.function) : NULL;
 	const struct step *step = outline ? outline_step(outline, place->address + 1) : NULL;
 
 	return !step || step == outline->items || step[-1].flow == FLOW_CALL ||
@@ -173,8 +170,12 @@ bool place_find(struct place *place, const struct target_request *target,
 	struct image *image = source->image;
 
 	place->address = place->symbol.address + address->offset;
-	if (image->arch->machine == EM_ARM)
-		place->address &= ~(uint64_t)1; /* the Thumb bit of a return address */
+	if (!address->symbol &&
+	    !image->ops->symbol_at(image, place->address - address->is_frame, &place->symbol))
+		place->symbol = (struct symbol){0};
+	/* The Thumb bit of a return address. */
+	if (place->symbol.is_thumb)
+		place->address &= ~(uint64_t)1;
 	place->is_call = address->is_frame && place->address != place->symbol.address;
 	place->address -= place->is_call;
 	if (!load_function(place, source))
@@ -183,9 +184,7 @@ bool place_find(struct place *place, const struct target_request *target,
 		place->is_call = false;
 		place->address++;
 	}
-	if (address->symbol || image->ops->symbol_at(image, place->address, &place->symbol) ||
-	    place->has_function)
-		return true;
-	return fail("%s has no code at %s%s", image->path, address->text,
+	return place->symbol.name || place->has_function ||
+	       fail("%s has no code at %s%s", image->path, address->text,
 	            image->is_fixed ? "" : "; it moves when it is loaded, so give SYMBOL+OFFSET");
 }

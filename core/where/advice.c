@@ -1,8 +1,12 @@
 #include "core/where/advice.h"
 
-/* Whether the name means this variable at the address, and a probe there can fetch it. */
-static bool is_readable(struct function *function, const struct variable *wanted, uint64_t address)
+/* Whether the name means this variable at the step, and a probe there can fetch it. */
+static bool is_readable(struct function *function, const struct variable *wanted,
+                        const struct step *step)
 {
+	if (!wanted || !step)
+		return false;
+	uint64_t address = step->address;
 	const struct scope *scope = function_scope_at(function, address);
 	struct location location;
 
@@ -17,21 +21,47 @@ static bool is_readable(struct function *function, const struct variable *wanted
 	return false;
 }
 
-bool advise_probe(struct place *place, const struct variable *variable, struct text *spec)
+/* NULL if the probe would have to move forwards: past a faulting instruction it never fires. */
+static const struct step *place_by(const struct outline *outline, uint64_t address)
 {
-	struct function *function = &place->function;
-	struct image *image = place->source->image;
-	const struct outline *outline = place->has_function ? function_outline(function) : NULL;
-	const struct step *step = outline ? outline_place(outline, place->address) : NULL;
+	const struct step *step = outline_place(outline, address);
 
-	/* A probe that is moved past a faulting instruction would never fire. */
-	if (!step || step->address > place->address || !function->symbol.name ||
-	    step->address < function->symbol.address ||
+	return step && step->address <= address ? step : NULL;
+}
+
+bool advise_probe(struct routine *routine, uint64_t address, const struct access *access,
+                  struct text *spec)
+{
+	struct function *function = &routine->function;
+	struct image *image = routine->image;
+	const struct outline *outline = function_outline(function);
+	const struct variable *root =
+	        access->object.storage == STORAGE_POINTED ? access->object.root : NULL;
+	const struct clue *clue = access->address.clue;
+	struct symbol symbol;
+
+	if (!outline || !function->symbol.name ||
 	    (image->kind != IMAGE_PROGRAM && image->ops->barrier(image, &function->symbol)))
 		return false;
-	text_add(spec, "%s+0x%" PRIx64, function->symbol.name,
-	         step->address - function->symbol.address);
-	if (variable && is_readable(function, variable, step->address))
-		text_add(spec, " %s", variable->name);
+	const struct step *step = place_by(outline, address);
+
+	/* Where the variable is gone by then, the probe goes back to where it was last seen. */
+	if (!is_readable(function, root, step)) {
+		while (clue && !clue->is_declared)
+			clue = clue->value.clue;
+		const struct step *earlier = clue ? place_by(outline, clue->step->address) : NULL;
+
+		if (is_readable(function, root, earlier))
+			step = earlier;
+		else
+			root = NULL;
+	}
+	if (!step || !image->ops->symbol_at(image, step->address, &symbol))
+		return false;
+	uint32_t offset = (uint32_t)(step->address - symbol.address);
+
+	text_add(spec, offset || root ? "%s+0x%" PRIx32 : "%s", symbol.name, offset);
+	if (root)
+		text_add(spec, " %s", root->name);
 	return true;
 }

@@ -1,39 +1,25 @@
 #include "core/where/holder.h"
 
-#include "core/where/member.h"
-
 /* Appends the path to the byte that a use of a value reaches. */
-static bool path_to_use(struct source *source, const struct value *value, int64_t wanted,
+static bool path_to_use(struct source *source, const struct value *value, int32_t wanted,
                         struct text *path)
 {
-	struct extent extent = {(int64_t)((uint64_t)value->offset + (uint64_t)wanted), 1, 0};
+	struct extent extent = {extent_field(value->offset + (uint64_t)wanted), 1, 0};
 	struct type type;
 	type_id exact;
 
 	/* Completing a type that is only declared would search the whole file. */
 	return value->kind == VALUE_POINTER && type_resolve(source, value->type, &type) &&
-	       !type.is_declaration && member_path(source, value->type, extent, path, &exact);
+	       !type.is_declaration && member_path(source, value->type, &extent, path, &exact);
 }
 
-bool value_fits(struct source *source, const struct value *value, int64_t wanted)
+bool value_fits(struct source *source, const struct value *value, int32_t wanted)
 {
 	struct text path = {0};
 	bool fits = path_to_use(source, value, wanted, &path);
 
 	vector_free(&path);
 	return fits;
-}
-
-void object_contents(struct source *source, const struct object *object, struct value *value)
-{
-	if (object->reason) {
-		value_set_unknown(value, object->reason);
-		return;
-	}
-	value_set_typed(source, value, object->exact, object->expression);
-	value->root = object->root;
-	if (!object->exact && strchr(object->expression, '|'))
-		value->reason = REASON_UNION;
 }
 
 struct candidate {
@@ -45,22 +31,23 @@ struct candidate {
 	unsigned trust; /* decides between those that conflict */
 };
 
-static void weigh(struct routine *routine, const struct binding *binding, int64_t wanted,
+static void weigh(struct routine *routine, const struct binding *binding, int32_t wanted,
                   struct candidate *candidate)
 {
-	struct source *source = routine->function->source;
+	struct source *source = routine->source;
 	struct value *value = &candidate->value;
-	struct object object;
 	struct type type;
 
 	value_set_typed(source, value, binding->variable->type, binding->variable->name);
 	value->root = binding->variable;
 	if (type_resolve(source, binding->variable->type, &type) && type_is_record(&type)) {
-		object_in_variable(routine, binding, 0,
-		                   binding->size ? binding->size : (unsigned)type.size, &object);
+		struct object object = {
+		        .extent.size = extent_field(binding->size ? binding->size : type.size)};
+
+		object_in_variable(routine, binding, &object);
 		object_contents(source, &object, value);
 	}
-	value->offset = (int64_t) - (uint64_t)binding->offset;
+	value->offset = -binding->offset;
 	value->origin =
 	        value->kind == VALUE_NUMBER ? (uint32_t)(binding - routine->bindings.items) + 1 : 0;
 	if (binding->offset && value->kind == VALUE_NUMBER)
@@ -72,12 +59,10 @@ static void weigh(struct routine *routine, const struct binding *binding, int64_
 	else if (value->kind == VALUE_POINTER && !binding->offset && wanted > 0 &&
 	         type_resolve(source, value->type, &type) && type.size && !type_is_record(&type))
 		candidate->hold = HOLD_ARRAY;
-	/* An array that another pointer gives members to, such as skb->cb, is only their storage.
-	 */
+	/* An array that another pointer gives members to, as skb->cb, is only their storage. */
 	candidate->trust =
 	        (strchr(text_string(&candidate->path), '[') ? 0 : 2U) | candidate->is_local;
-	/* After the fit: a pointer to a record, then what the register itself is, then the scope.
-	 */
+	/* After the fit: a pointer to a record, the register's own value, and the scope. */
 	candidate->rank = candidate->hold << 3 | (candidate->path.count ? 4U : 0) |
 	                  (binding->offset ? 0 : 2U) | candidate->is_local;
 }
@@ -105,20 +90,20 @@ static bool conflict(const struct candidate *left, const struct candidate *right
 }
 
 enum hold holder_value(struct routine *routine, const struct instruction *at,
-                       const struct scope *scope, unsigned number, int64_t wanted,
+                       const struct scope *scope, unsigned number, int32_t wanted,
                        struct value *value)
 {
 	struct candidate best = {0};
 	bool is_disputed = false;
 
-	if (!(at->bound >> number & 1))
+	if (!(note_of(routine, at)->bound >> number & 1))
 		return HOLD_NONE;
 	for_each (binding, &routine->bindings) {
 		if (binding->number != number || binding->in_memory ||
 		    !binding_holds(binding, at->step->address))
 			continue;
 		struct candidate next = {
-		        .is_local = scope_owner(routine->function, binding->scope) == scope};
+		        .is_local = scope_owner(&routine->function, binding->scope) == scope};
 
 		weigh(routine, binding, wanted, &next);
 		bool is_better = next.rank > best.rank;

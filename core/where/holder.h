@@ -17,11 +17,9 @@ enum hold {
  * `wanted` by code of `scope`.
  */
 enum hold holder_value(struct routine *routine, const struct instruction *at,
-                       const struct scope *scope, unsigned number, int64_t wanted,
+                       const struct scope *scope, unsigned number, int32_t wanted,
                        struct value *value);
 /* Whether a value points to something that has a byte at offset `wanted`. */
-bool value_fits(struct source *source, const struct value *value, int64_t wanted);
-/* The contents of an object. */
-void object_contents(struct source *source, const struct object *object, struct value *value);
+bool value_fits(struct source *source, const struct value *value, int32_t wanted);
 
 #endif

@@ -1,7 +1,5 @@
 #include "core/where/log.h"
 
-#include <elf.h>
-
 enum {
 	ESCAPE = 0x1b,
 	MAX_DUMP_LINES = 40, /* a serial terminal may put a blank line after each */
@@ -69,14 +67,13 @@ bool log_address(const char *line, const struct arch *arch, struct address *addr
 	const char *end =
 	        start || (start = last_number(line)) ? address_scan(start, address) : NULL;
 
-	/* Kernels always give the size, so a line without one was cut, perhaps inside the offset.
-	 */
+	/* Kernels always give the size, so a line without one was cut, perhaps in the offset. */
 	if (!end || (address->symbol && !address->size))
 		return false;
 	address->is_logged = true;
-	/* arm's WARN calls a function; the others' traps. */
 	address->is_frame =
-	        !log_starts_dump(line) && (arch->machine == EM_ARM || !strstr(line, "WARNING: "));
+	        !log_starts_dump(line) &&
+	        (!strstr(line, "WARNING: ") || (arch->effects && arch->effects->warns_by_call));
 	return true;
 }
 
@@ -130,7 +127,8 @@ void log_registers(const struct strings *lines, size_t first, const struct arch 
 	for (size_t i = first + 1; i < lines->count && i < first + MAX_DUMP_LINES; i++) {
 		const char *line = lines->items[i];
 
-		if (log_starts_dump(line))
+		/* arm's "Backtrace:" shows the registers that each frame saved. */
+		if (log_starts_dump(line) || strstr(line, "race:"))
 			break;
 		for (const char *colon = line; (colon = strchr(colon, ':')); colon++)
 			take_register(line, colon, arch, registers);

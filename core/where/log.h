@@ -1,5 +1,4 @@
-/* Oopses, warnings and stack traces, behind whatever dmesg, syslog or a terminal put before them.
- */
+/* Oopses, warnings and stack traces, behind whatever dmesg, syslog or a terminal added. */
 #ifndef CORE_WHERE_LOG_H
 #define CORE_WHERE_LOG_H
 

@@ -1,107 +1,97 @@
 #include "core/where/member.h"
 
+#include "core/where/value.h"
+
 enum {
 	/* Unions of unions multiply; real types need a few hundred visits at most. */
-	MAX_VISITS = 20000
+	MAX_VISITS = 20000,
+	TOO_FAR = 1 << 29,
 };
 
 struct search {
 	struct source *source;
 	struct text *path;
+	int32_t size; /* of the bytes */
 	unsigned visits, depth;
 	unsigned leaves;
 	type_id exact; /* the last leaf's type, if the bytes are all of it */
 };
 
-static bool descend(struct search *search, type_id id, struct extent extent, bool is_named);
+static bool descend(struct search *search, type_id id, int32_t offset, int32_t stride,
+                    bool is_named);
 
-static bool is_whole(const struct type *type, struct extent extent)
+int32_t extent_field(uint64_t number)
 {
-	return !extent.stride && extent.offset <= 0 && type->size &&
-	       (uint64_t)extent.offset + extent.size >= type->size;
+	return magnitude(number) < TOO_FAR ? (int32_t)number : -TOO_FAR;
 }
 
-static bool into_array(struct search *search, const struct type *array, struct extent extent)
+static bool into_array(struct search *search, const struct type *array, int32_t offset,
+                       int32_t stride)
 {
 	struct type element;
 
-	if (!type_resolve(search->source, array->target, &element) || !element.size)
+	if (!type_resolve(search->source, array->target, &element) ||
+	    extent_field(element.size) <= 0)
 		return false;
-	uint64_t start = extent.offset < 0 ? 0 : (uint64_t)extent.offset;
-	uint64_t first = start / element.size;
-	uint64_t last = ((uint64_t)extent.offset + extent.size - 1) / element.size;
+	int32_t size = extent_field(element.size), length = extent_field(array->length);
+	int32_t first = offset < 0 ? 0 : offset / size, last = (offset + search->size - 1) / size;
 
-	if (array->length && last >= array->length)
-		last = array->length - 1;
-	if (extent.stride) {
-		/* Compilers fold b[i - 1] into the offset, which then lies in the array before b.
-		 */
-		if (first && array->length)
-			return false;
-		if (extent.stride % element.size == 0)
-			extent.stride = 0;
-		text_add(search->path, "[]");
-	} else {
-		text_add(search->path,
-		         first == last ? "[%" PRIu64 "]" : "[%" PRIu64 "..%" PRIu64 "]", first,
-		         last);
-	}
-	if (first != last) {
-		search->leaves += 2;
-		return !extent.stride;
-	}
-	extent.offset -= (int64_t)(first * element.size);
-	return descend(search, array->target, extent, true);
+	if (length > 0 && last >= length)
+		last = length - 1;
+	/* Compilers fold b[i - 1] into the offset, which then lies in the array before b. */
+	if (first > last || (stride && first && length))
+		return false;
+	text_add(search->path, stride ? "[]" : first == last ? "[%d]" : "[%d..%d]", first, last);
+	if (stride % size == 0)
+		stride = 0;
+	if (first == last)
+		return descend(search, array->target, offset - first * size, stride, true);
+	search->leaves += 2;
+	return !stride;
 }
 
-/* Whether the member has some of the bytes. The last may end in a flexible array. */
+/* Whether a member has some of the bytes at `offset` from it. The last may end in an open array. */
 static bool overlaps(struct search *search, const struct member *member, bool is_last,
-                     struct extent extent)
+                     int32_t offset)
 {
-	int64_t start = (int64_t)(member->bit_offset / 8);
-	uint64_t size = (member->bit_offset % 8 + member->bit_size + 7) / 8;
-	struct type type;
+	struct type type = {.size = (member->bit_offset % 8 + member->bit_size + 7) / 8};
 
-	if (start >= extent.offset + (int64_t)extent.size)
+	if (offset <= -search->size)
 		return false;
 	if (!member->bit_size) {
 		if (!type_resolve(search->source, member->type, &type))
 			return false;
 		if (is_last && (type.kind == TYPE_ARRAY ? !type.length : type_is_record(&type)))
 			return true;
-		size = type.size;
 	}
-	return size && (extent.offset < start || (uint64_t)(extent.offset - start) < size);
+	return type.size && offset < extent_field(type.size);
 }
 
 /* Appends ".a, .b", and gives how many members that is. */
 static unsigned list_members(struct search *search, const struct members *members, bool is_union,
-                             struct extent extent)
+                             int32_t offset, int32_t stride)
 {
 	struct text *path = search->path;
 	unsigned count = 0;
 
 	for_each (member, members) {
 		bool is_last = member == vector_last(members);
-		struct extent inner = extent;
+		int32_t start = extent_field(member->bit_offset / 8);
+		int32_t next = is_last ? 0 : extent_field(member[1].bit_offset / 8);
 		size_t before = path->count;
 
 		/* Most members end before the next starts, which saves reading their types. */
-		if (!is_last && member[1].bit_offset > member->bit_offset &&
-		    (int64_t)(member[1].bit_offset / 8) < extent.offset)
+		if ((next > start && next < offset) ||
+		    !overlaps(search, member, is_last || is_union, offset - start))
 			continue;
-		if (!overlaps(search, member, is_last || is_union, extent))
-			continue;
-		text_add(path, "%s%s%s",
-		         !count     ? ""
-		         : is_union ? " | "
-		                    : ", ",
-		         member->name ? "." : "", member->name ? member->name : "");
-		inner.offset -= (int64_t)(member->bit_offset / 8);
-		if (member->bit_size && !extent.stride) {
+		if (count)
+			text_add(path, is_union ? " | " : ", ");
+		if (member->name)
+			text_add(path, ".%s", member->name);
+		if (member->bit_size && !stride) {
 			search->leaves += 2; /* its bytes are not its value */
 			count++;
-		} else if (descend(search, member->type, inner, member->name)) {
+		} else if (descend(search, member->type, offset - start, stride, member->name)) {
 			count++;
 		} else {
 			text_cut(path, before);
@@ -123,7 +113,7 @@ static void enclose(struct text *path, size_t start)
 	vector_free(&list);
 }
 
-static bool into_record(struct search *search, struct type *record, struct extent extent,
+static bool into_record(struct search *search, struct type *record, int32_t offset, int32_t stride,
                         bool is_named)
 {
 	struct members members = {0};
@@ -131,17 +121,23 @@ static bool into_record(struct search *search, struct type *record, struct exten
 	unsigned count = 0;
 
 	if (type_members(search->source, record, &members))
-		count = list_members(search, &members, record->kind == TYPE_UNION, extent);
+		count = list_members(search, &members, record->kind == TYPE_UNION, offset, stride);
 	vector_free(&members);
-	if (count > 1 && is_named && is_whole(record, extent))
-		text_cut(search->path, start);
-	else if (count > 1)
-		enclose(search->path, start);
+	if (count > 1) {
+		bool is_whole = !stride && offset <= 0 && record->size &&
+		                offset + search->size >= extent_field(record->size);
+
+		if (is_named && is_whole)
+			text_cut(search->path, start);
+		else
+			enclose(search->path, start);
+	}
 	return count;
 }
 
 /* The offset is negative where the bytes start in an earlier member. */
-static bool descend(struct search *search, type_id id, struct extent extent, bool is_named)
+static bool descend(struct search *search, type_id id, int32_t offset, int32_t stride,
+                    bool is_named)
 {
 	struct type type;
 	bool is_found;
@@ -151,26 +147,28 @@ static bool descend(struct search *search, type_id id, struct extent extent, boo
 		return false;
 	search->depth++;
 	if (type_is_record(&type)) {
-		is_found = into_record(search, &type, extent, is_named);
+		is_found = into_record(search, &type, offset, stride, is_named);
 	} else if (type.kind == TYPE_ARRAY) {
-		is_found = (!type.length || extent.offset < (int64_t)type.size) &&
-		           into_array(search, &type, extent);
+		is_found = into_array(search, &type, offset, stride);
 	} else {
-		is_found = !extent.stride && extent.offset < (int64_t)type.size;
+		int32_t size = extent_field(type.size);
+
+		is_found = !stride && offset < size;
 		search->leaves += is_found;
 		if (is_found)
-			search->exact = !extent.offset && extent.size == type.size ? id : VOID_TYPE;
+			search->exact = !offset && search->size == size ? id : VOID_TYPE;
 	}
 	search->depth--;
 	return is_found;
 }
 
-bool member_path(struct source *source, type_id type, struct extent extent, struct text *path,
-                 type_id *exact)
+bool member_path(struct source *source, type_id type, const struct extent *extent,
+                 struct text *path, type_id *exact)
 {
-	struct search search = {.source = source, .path = path};
-	bool is_found = extent.offset >= 0 && extent.offset <= UINT32_MAX &&
-	                descend(&search, type, extent, true) && search.visits <= MAX_VISITS;
+	struct search search = {.source = source, .path = path, .size = extent->size};
+	bool is_found = extent->offset >= 0 && extent->size > 0 &&
+	                descend(&search, type, extent->offset, extent->stride, true) &&
+	                search.visits <= MAX_VISITS;
 
 	*exact = is_found && search.leaves == 1 ? search.exact : VOID_TYPE;
 	return is_found;

@@ -1,39 +1,13 @@
-/* A function made ready for following values: its effects, its flow, and who holds what where. */
+/* A function made ready for following values: which variable is where, and what it declares. */
 #ifndef CORE_WHERE_ROUTINE_H
 #define CORE_WHERE_ROUTINE_H
 
-#include "core/arch/effect.h"
-#include "core/source/source.h"
-
-/* A place on the stack: bytes from what sp was at entry, or after it last became unknown. */
-struct slot {
-	int64_t offset;
-	uint32_t frame; /* tells those starting points apart; 0 for no place on the stack */
-};
-
-struct instruction {
-	const struct step *step;
-	struct effect effect;
-	uint32_t writes; /* the registers that it, or what it calls, may change */
-	uint32_t bound;  /* the registers that some binding is based on, before it runs */
-	struct slot sp;  /* before it runs */
-	/* The instructions that control can come from. */
-	struct edge {
-		struct instruction *from;
-		struct edge *next;
-	} * edges;
-	bool is_entry;
-
-	/* Answers that the tracker keeps: where on the stack it stores, and one register points. */
-	struct slot stored, pointed;
-	bool is_stored_known;
-	uint8_t pointer; /* that register's number, plus 1 */
-};
+#include "core/source/graph.h"
 
 /* Over a range, `register + offset` is a variable's value from byte `start` on, or its address. */
 struct binding {
 	struct range range;
-	int64_t offset;
+	uint64_t offset;
 	const struct variable *variable;
 	const struct scope *scope;
 	uint32_t start, size; /* a size of 0 is the whole variable */
@@ -42,20 +16,29 @@ struct binding {
 	bool is_blanket; /* it holds only inside the scope */
 };
 
+/* What is kept about an instruction, to save asking again. */
+struct note {
+	uint32_t bound;      /* the registers that hold some variable before it runs */
+	struct slot touched; /* where on the stack its sum is */
+	struct slot pointed; /* where on the stack one register points */
+	uint8_t pointer;     /* that register's number, plus 1 */
+	bool knows_touched;
+};
+
 struct declaration {
 	const char *name;
 	enum declared_kind kind;
 	type_id type;
 };
 
-/* Start as `{.function = function}`. */
+/* Load the function into a zeroed one. */
 struct routine {
-	struct function *function;
-	const struct effect_rules *rules;
-	struct {
-		struct instruction *items;
-		size_t count;
-	} code;
+	struct function function;
+	struct source *source;
+	struct image *image;
+	struct graph *graph; /* NULL if there is no code */
+	struct note *notes;
+	bool is_bound;
 	struct {
 		VECTOR_OF(struct binding);
 	} bindings;
@@ -65,15 +48,16 @@ struct routine {
 	} declarations;
 };
 
-/* The instruction that starts at an address. NULL, with a failure, if there is no code there. */
-struct instruction *routine_instruction(struct routine *routine, uint64_t address);
-/* The next one, if it runs exactly when this one does; else NULL. */
-struct instruction *instruction_after(const struct routine *routine,
-                                      struct instruction *instruction);
-/* Reads where the variables are, once. The code must be there. */
-bool routine_bind(struct routine *routine);
-bool binding_holds(const struct binding *binding, uint64_t address);
-/* The function is released too. */
+/* Reads the code, if there is any, and where the variables are. Failures leave less known. */
+void routine_bind(struct routine *routine);
 void routine_release(struct routine *routine);
+struct note *note_of(const struct routine *routine, const struct instruction *instruction);
+bool binding_holds(const struct binding *binding, uint64_t address);
+/* What the function's unit declares under a name, or VOID_TYPE. */
+type_id routine_declared(struct routine *routine, enum declared_kind kind, const char *name);
+/* Moves a text to the function's arena. */
+const char *routine_keep(struct routine *routine, struct text *text);
+/* Cuts a number to the target's word, and extends its sign. */
+uint64_t routine_word(const struct routine *routine, uint64_t number);
 
 #endif

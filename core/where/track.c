@@ -1,5 +1,6 @@
 #include "core/where/track.h"
 
+#include "core/arch/convention.h"
 #include "core/where/holder.h"
 
 enum {
@@ -10,226 +11,265 @@ enum {
 /* A register or a word on the stack, just before an instruction. */
 struct goal {
 	struct instruction *at;
+	int32_t wanted;  /* the offset that it will be used with, which picks among variables */
 	unsigned number; /* REGISTER_NONE for the slot */
 	struct slot slot;
-	unsigned size;  /* the slot's */
-	int64_t wanted; /* the offset that it will be used with, which picks among variables */
+	int32_t size; /* the slot's */
 
 	/* While it is sought: what a loop that leads back to it is taken to bring. */
 	struct goal *outer;
-	struct value assumed;
 	bool is_assumed;
+	struct value assumed;
+};
+
+enum aim {
+	AIM_STACK,   /* no types are read, and nothing is followed through memory */
+	AIM_POINTER, /* only a variable that fits the use ends a walk */
+	AIM_NAME,    /* any variable does */
 };
 
 struct tracker {
 	struct routine *routine;
-	struct source *source;
+	enum aim aim;
 	const struct scope *scope; /* of the access that is being named */
 	struct goal *goals;
 	unsigned depth, visits;
-	bool wants_stack_only; /* no types are read, and nothing is followed through memory */
 };
 
-static void seek(struct tracker *tracker, struct goal goal, struct value *value);
+static void seek(struct tracker *tracker, struct goal *goal, struct value *value);
 
 static void special_value(struct tracker *tracker, unsigned number, struct value *value)
 {
-	struct image *image = tracker->source->image;
+	struct image *image = tracker->routine->image;
 	bool in_kernel = image->kind != IMAGE_PROGRAM;
 	struct symbol symbol;
 
-	*value = (struct value){0};
+	value_set(value, VALUE_NUMBER, 0);
 	if (number == REGISTER_IMAGE) {
 		value->kind = VALUE_ADDRESS;
 	} else if (number == REGISTER_PER_CPU && in_kernel) {
 		value->kind = VALUE_PER_CPU;
 	} else if (number == REGISTER_THREAD && !in_kernel) {
 		value->kind = VALUE_THREAD;
-	} else if (number == REGISTER_THREAD && !tracker->wants_stack_only) {
+	} else if (number == REGISTER_THREAD && tracker->aim != AIM_STACK) {
 		value->kind = VALUE_POINTER;
 		value->name = "current";
 		value->type = routine_declared(tracker->routine, DECLARED_STRUCT, "task_struct");
 	} else if (number == REGISTER_GLOBAL && image_symbol(image, "__global_pointer$", &symbol)) {
-		value->kind = VALUE_ADDRESS;
-		value->offset = (int64_t)symbol.address;
+		value_set(value, VALUE_ADDRESS, symbol.address);
 	} else if (number != REGISTER_NONE) {
 		value_set_unknown(value, REASON_COMPUTED);
 	}
 }
 
 static void register_value(struct tracker *tracker, struct instruction *at, unsigned number,
-                           int64_t wanted, struct value *value)
+                           int32_t wanted, struct value *value)
 {
-	if (number >= GENERAL_REGISTERS)
+	if (number >= GENERAL_REGISTERS) {
 		special_value(tracker, number, value);
-	else if (number == tracker->source->image->arch->stack_pointer && at->sp.frame)
-		*value = (struct value){
-		        .kind = VALUE_STACK, .offset = at->sp.offset, .origin = at->sp.frame};
-	else
-		seek(tracker, (struct goal){.at = at, .number = number, .wanted = wanted}, value);
+	} else if (number == tracker->routine->image->arch->stack_pointer && at->sp.frame) {
+		value_set(value, VALUE_STACK, (uint64_t)at->sp.offset);
+		value->origin = at->sp.frame;
+	} else {
+		seek(tracker, &(struct goal){at, wanted, .number = number}, value);
+	}
 }
 
-static void index_value(struct tracker *tracker, struct instruction *at, int64_t wanted,
-                        struct value *index)
+static void add_register(struct tracker *tracker, struct instruction *at, unsigned number,
+                         int32_t wanted, struct value *sum)
+{
+	struct value term;
+
+	register_value(tracker, at, number, wanted, &term);
+	value_add(sum, &term);
+}
+
+static void add_index(struct tracker *tracker, struct instruction *at, int32_t wanted,
+                      struct value *sum)
 {
 	const struct effect *effect = &at->effect;
-	struct value factor;
+	struct value first, second, *index = &first;
+	uint64_t scale = (uint64_t)effect->scale;
 
 	register_value(tracker, at, effect->index, wanted, index);
 	if (effect->factor != REGISTER_NONE) {
-		register_value(tracker, at, effect->factor, 0, &factor);
-		if (value_is_constant(&factor)) {
-			value_scale(index, factor.offset, 0);
-		} else if (value_is_constant(index)) {
-			value_scale(&factor, index->offset, 0);
-			*index = factor;
+		register_value(tracker, at, effect->factor, 0, &second);
+		if (value_is_constant(&second)) {
+			scale *= second.offset;
+		} else if (value_is_constant(&first)) {
+			scale *= first.offset;
+			index = &second;
 		} else {
 			value_set_unknown(index, REASON_COMPUTED);
 		}
 	}
-	value_scale(index, effect->scale, effect->shift);
+	value_scale(index, scale, effect->shift);
+	value_add(sum, index);
 }
 
-static void sum_value(struct tracker *tracker, struct instruction *at, int64_t wanted,
-                      struct value *sum)
+/* The instruction's sum, plus `extra`. */
+static void sum_value(struct tracker *tracker, struct instruction *at, int32_t extra,
+                      int32_t wanted, struct value *sum)
 {
 	const struct effect *effect = &at->effect;
-	struct value term = {.offset = effect->offset};
 
-	wanted = (int64_t)((uint64_t)wanted + (uint64_t)effect->offset);
-	register_value(tracker, at, effect->base, wanted, sum);
-	value_add(sum, &term);
-	if (effect->index != REGISTER_NONE) {
-		index_value(tracker, at, wanted, &term);
-		value_add(sum, &term);
-	}
-	special_value(tracker, effect->segment, &term);
-	value_add(sum, &term);
+	value_set(sum, VALUE_NUMBER, (uint64_t)effect->offset + (uint64_t)extra);
+	uint32_t reach = (uint32_t)wanted + (uint32_t)sum->offset;
+
+	if (effect->index != REGISTER_NONE)
+		add_index(tracker, at, (int32_t)reach, sum);
+	if (value_is_constant(sum))
+		reach = (uint32_t)wanted + (uint32_t)sum->offset;
+	add_register(tracker, at, effect->base, (int32_t)reach, sum);
+	add_register(tracker, at, effect->segment, 0, sum);
 	if (effect->is_narrow && sum->kind != VALUE_NUMBER && sum->kind != VALUE_PENDING)
 		value_set_unknown(sum, REASON_COMPUTED);
-	sum->offset = sign_extend((uint64_t)sum->offset,
-	                          effect->is_narrow ? 32 : 8U * tracker->routine->rules->word_size);
+	sum->offset = effect->is_narrow ? (uint64_t)(int32_t)sum->offset
+	                                : routine_word(tracker->routine, sum->offset);
 }
 
-static void literal_value(struct tracker *tracker, const struct value *address, unsigned size,
+static void literal_value(const struct routine *routine, const struct value *address,
                           struct value *value)
 {
-	struct image *image = tracker->source->image;
-	unsigned width = 8U * image->arch->word_size;
+	struct image *image = routine->image;
+	unsigned size = image->arch->word_size;
 	uint8_t bytes[8];
 
-	if (image->ops->read(image, zero_extend((uint64_t)address->offset, width), bytes, size))
-		*value = (struct value){
-		        .offset = sign_extend(load_integer(bytes, size, image->big_endian), width)};
+	if (image->ops->read(image, zero_extend(address->offset, 8 * size), bytes, size))
+		value_set(value, VALUE_NUMBER,
+		          routine_word(routine, load_integer(bytes, size, image->big_endian)));
 }
 
 /* The kernel's variables that mean more than their types say. */
 static void kernel_global_value(struct tracker *tracker, const char *name, struct value *value)
 {
-	if (after_prefix(name, "__per_cpu_offset") || same(name, "this_cpu_off"))
-		*value = (struct value){.kind = VALUE_PER_CPU, .name = name};
-	else if (strstr(name, "pcpu_hot.{current_task") || same(name, "current_task"))
+	if (after_prefix(name, "__per_cpu_offset") || same(name, "this_cpu_off")) {
+		value_set(value, VALUE_PER_CPU, 0);
+		value->name = name;
+	} else if (strstr(name, "pcpu_hot.{current_task") || same(name, "current_task")) {
 		special_value(tracker, REGISTER_THREAD, value);
+	}
+}
+
+static struct slot slot_of(const struct value *value)
+{
+	return (struct slot){extent_field(value->offset),
+	                     value->kind == VALUE_STACK && !value->stride ? value->origin : 0};
 }
 
 static void loaded_value(struct tracker *tracker, struct instruction *at, unsigned part,
-                         int64_t wanted, struct value *value)
+                         int32_t wanted, struct value *value)
 {
+	struct routine *routine = tracker->routine;
 	unsigned size = at->effect.count ? at->effect.size / at->effect.count : at->effect.size;
+	bool is_word = size == routine->image->arch->word_size;
+	enum aim aim = tracker->aim;
 	struct value address, spilled;
 	struct object object;
 
-	sum_value(tracker, at, (int64_t)part * size, &address);
+	tracker->aim = AIM_POINTER;
+	sum_value(tracker, at, (int32_t)(part * size), 0, &address);
+	tracker->aim = aim;
 	*value = address;
 	if (address.kind == VALUE_PENDING)
 		return;
-	address.offset = (int64_t)((uint64_t)address.offset + (uint64_t)part * size);
-	object_at(tracker->routine, at, &address, size, &object);
-	object_contents(tracker->source, &object, value);
+	object_at(routine, at, &address, size, &object);
+	object_contents(routine->source, &object, value);
 
-	if (object.storage == STORAGE_LITERAL && size == tracker->routine->rules->word_size)
-		literal_value(tracker, &address, size, value);
+	if (object.storage == STORAGE_LITERAL && is_word)
+		literal_value(routine, &address, value);
 	if (object.storage == STORAGE_GLOBAL && !object.reason &&
-	    tracker->source->image->kind != IMAGE_PROGRAM)
+	    routine->image->kind != IMAGE_PROGRAM)
 		kernel_global_value(tracker, object.expression, value);
 
+	struct goal goal = {at, wanted, REGISTER_NONE, slot_of(&address), .size = (int32_t)size};
+
 	/* A variable that lives on the stack may change through a pointer; a spill cannot. */
-	if (address.kind != VALUE_STACK || address.stride ||
-	    (object.expression && object.storage != STORAGE_SPILL) ||
-	    value_fits(tracker->source, value, wanted))
+	if (!goal.slot.frame || (object.expression && object.storage != STORAGE_SPILL) ||
+	    value_fits(routine->source, value, wanted))
 		return;
-	seek(tracker,
-	     (struct goal){
-	             at, REGISTER_NONE, {address.offset, address.origin}, size, .wanted = wanted},
-	     &spilled);
-	if (spilled.kind == VALUE_NUMBER ? !object.expression
-	                                 : size == tracker->routine->rules->word_size)
+	seek(tracker, &goal, &spilled);
+	if (spilled.kind == VALUE_NUMBER ? !object.expression : is_word)
 		*value = spilled;
 }
 
-static void call_result(struct tracker *tracker, struct instruction *call, int64_t wanted,
-                        struct value *value)
+const char *track_callee(struct routine *routine, const struct instruction *call, type_id *result)
 {
-	struct image *image = tracker->source->image;
+	struct image *image = routine->image;
 	struct text name = {0};
 	struct symbol callee;
 
-	if (!call->step->target || !image->ops->symbol_at(image, call->step->target, &callee))
+	if (!call->step->target || !image->ops->symbol_at(image, call->step->target, &callee) ||
+	    strstr(callee.name, "_thunk_"))
+		return NULL;
+	/* A clone that returns anything returns what its function does. */
+	text_add(&name, "%.*s", (int)strcspn(callee.name, "."), callee.name);
+	const char *plain = routine_keep(routine, &name);
+
+	*result = routine_declared(routine, DECLARED_FUNCTION, plain);
+	text_add(&name, "%s()", plain);
+	return routine_keep(routine, &name);
+}
+
+static void call_result(struct tracker *tracker, struct instruction *call, int32_t wanted,
+                        struct value *value)
+{
+	struct routine *routine = tracker->routine;
+	type_id type;
+	const char *name = track_callee(routine, call, &type);
+
+	if (!name)
 		return;
 	/* Compilers rely on these to give back their first argument. */
-	const char *plain = callee.name + strspn(callee.name, "_");
+	const char *plain = name + strspn(name, "_");
 
-	if (same(plain, "memset") || same(plain, "memcpy")) {
-		register_value(tracker, call, tracker->routine->rules->argument, wanted, value);
-		return;
-	}
-	text_add(&name, "%s()", callee.name);
-	value_set_typed(tracker->source, value,
-	                routine_declared(tracker->routine, DECLARED_FUNCTION, callee.name),
-	                routine_keep(tracker->routine, &name));
+	if (same(plain, "memset()") || same(plain, "memcpy()"))
+		register_value(tracker, call, routine->image->arch->convention->arguments[0],
+		               wanted, value);
+	else
+		value_set_typed(routine->source, value, type, name);
 }
 
 /* What an instruction that writes a register leaves in it. */
 static void written_value(struct tracker *tracker, struct instruction *at, const struct goal *goal,
                           struct value *value)
 {
+	struct routine *routine = tracker->routine;
 	const struct effect *effect = &at->effect;
 	const uint8_t *moved = memchr(effect->moved, (int)goal->number, effect->count);
-	struct value other = {.offset = effect->advance};
+	bool reads_types = tracker->aim != AIM_STACK;
+	struct value other;
 
-	value_set_unknown(value, at->step->flow == FLOW_CALL ? REASON_NO_TYPE : REASON_COMPUTED);
+	value_set_unknown(value, REASON_COMPUTED);
 	if (at->step->flow == FLOW_CALL) {
-		if (goal->number == tracker->routine->rules->result && !tracker->wants_stack_only)
+		value->reason = REASON_NO_TYPE;
+		if (goal->number == routine->image->arch->convention->results[0] && reads_types)
 			call_result(tracker, at, goal->wanted, value);
+	} else if (goal->number == effect->accumulator && reads_types) {
+		loaded_value(tracker, at, 0, goal->wanted, value);
+		add_register(tracker, at, goal->number, goal->wanted, value);
 	} else if (effect->clobbers >> goal->number & 1) {
 		return;
 	} else if (effect->advance && goal->number == effect->base) {
 		register_value(tracker, at, effect->base, goal->wanted, value);
-		value_add(value, &other);
+		value->offset += (uint64_t)effect->advance;
 	} else if (effect->kind == EFFECT_SUM) {
-		sum_value(tracker, at, goal->wanted, value);
+		sum_value(tracker, at, 0, goal->wanted, value);
 	} else if (effect->kind == EFFECT_CHOICE && !effect->is_narrow) {
 		register_value(tracker, at, effect->base, goal->wanted, value);
 		register_value(tracker, at, effect->index, goal->wanted, &other);
-		value_merge(tracker->source, value, &other);
+		value_merge(routine->source, value, &other);
 	} else if (effect->kind == EFFECT_INSERT) {
 		register_value(tracker, at, effect->base, 0, &other);
+		uint64_t change =
+		        (uint16_t)(other.offset >> effect->shift ^ (uint64_t)effect->offset);
+
 		if (value_is_constant(&other))
-			*value = (struct value){
-			        .offset = sign_extend(((uint64_t)other.offset &
-			                               ~((uint64_t)0xffff << effect->shift)) |
-			                                      (uint64_t)effect->offset
-			                                              << effect->shift,
-			                              8U * tracker->routine->rules->word_size)};
-	} else if (effect->kind >= EFFECT_LOAD && moved && !tracker->wants_stack_only) {
+			value_set(value, VALUE_NUMBER,
+			          routine_word(routine, other.offset ^ change << effect->shift));
+	} else if (effect->kind >= EFFECT_LOAD && moved && reads_types) {
 		loaded_value(tracker, at, (unsigned)(moved - effect->moved), goal->wanted, value);
 	}
-}
-
-static struct slot slot_of(const struct value *value)
-{
-	return (struct slot){value->offset,
-	                     value->kind == VALUE_STACK && !value->stride ? value->origin : 0};
 }
 
 /* Whether an instruction writes to the goal's slot, and if so what. */
@@ -237,29 +277,20 @@ static bool stored_value(struct tracker *tracker, struct instruction *at, const 
                          struct value *value)
 {
 	const struct effect *effect = &at->effect;
-	int64_t size = goal->size;
 
 	if (effect->kind < EFFECT_STORE)
 		return false;
-	if (!at->is_stored_known) {
-		struct tracker plain = {tracker->routine, tracker->source,
-		                        .wants_stack_only = true};
+	struct slot slot = track_touched(tracker->routine, at);
+	int32_t size = goal->size, inside = goal->slot.offset - slot.offset;
 
-		sum_value(&plain, at, 0, value);
-		at->stored = slot_of(value);
-		at->is_stored_known = true;
-	}
-	int64_t inside = (int64_t)((uint64_t)goal->slot.offset - (uint64_t)at->stored.offset);
-
-	if (at->stored.frame != goal->slot.frame || inside <= -size || inside >= effect->size)
+	if (slot.frame != goal->slot.frame || inside <= -size || inside >= effect->size)
 		return false;
 	value_set_unknown(value, REASON_NO_VARIABLE);
 	if (effect->kind == EFFECT_STORE && effect->size == effect->count * size && inside >= 0 &&
-	    !(inside & (size - 1)))
-		register_value(tracker, at, effect->moved[(unsigned)inside / goal->size],
-		               goal->wanted, value);
+	    inside % size == 0)
+		register_value(tracker, at, effect->moved[inside / size], goal->wanted, value);
 	/* A small constant may only have initialised something whose address was then passed on. */
-	if (value_is_constant(value) && (uint64_t)value->offset < 4096)
+	if (value_is_placeholder(value))
 		value_set_unknown(value, REASON_NO_VARIABLE);
 	return true;
 }
@@ -267,19 +298,21 @@ static bool stored_value(struct tracker *tracker, struct instruction *at, const 
 static void leave_clue(struct tracker *tracker, const struct instruction *at, unsigned number,
                        bool is_declared, struct value *value)
 {
-	if (verbosity < VERBOSE || tracker->wants_stack_only)
+	if (tracker->aim != AIM_POINTER || (verbosity < VERBOSE && !is_declared))
 		return;
-	struct clue clue = {at->step->address, number, is_declared, *value};
+	struct clue *clue = arena_allocate(&tracker->routine->function.arena, sizeof(*clue));
 
-	value->clue = arena_copy(&tracker->routine->function->arena, &clue, sizeof(clue));
+	*clue = (struct clue){at->step, (uint8_t)number, is_declared, *value};
+	value->clue = clue;
 }
 
 /* Whether an instruction sets the goal; if so, merges what it sets into `value`. */
 static bool merge_setter(struct tracker *tracker, struct instruction *at, const struct goal *goal,
                          struct value *value)
 {
-	struct value found = {0};
+	struct value found;
 
+	found.clue = NULL;
 	if (goal->number == REGISTER_NONE) {
 		if (!stored_value(tracker, at, goal, &found))
 			return false;
@@ -289,10 +322,22 @@ static bool merge_setter(struct tracker *tracker, struct instruction *at, const 
 		written_value(tracker, at, goal, &found);
 		if (found.kind == VALUE_NUMBER && !found.origin)
 			found.origin =
-			        (uint32_t)(at->step->address * GENERAL_REGISTERS + goal->number);
+			        (uint32_t)at->step->address * GENERAL_REGISTERS + goal->number;
 		leave_clue(tracker, at, goal->number, false, &found);
 	}
-	value_merge(tracker->source, value, &found);
+	value_merge(tracker->routine->source, value, &found);
+	return true;
+}
+
+/* Whether a variable explains the goal before an instruction at least as well as `least`. */
+static bool is_held(struct tracker *tracker, struct instruction *at, const struct goal *goal,
+                    enum hold least, struct value *value)
+{
+	if (goal->number == REGISTER_NONE || tracker->aim == AIM_STACK ||
+	    holder_value(tracker->routine, at, tracker->scope, goal->number, goal->wanted, value) <
+	            least)
+		return false;
+	leave_clue(tracker, at, goal->number, true, value);
 	return true;
 }
 
@@ -300,28 +345,24 @@ static bool merge_setter(struct tracker *tracker, struct instruction *at, const 
 static bool merge_holder(struct tracker *tracker, struct instruction *at, const struct goal *goal,
                          struct value *value)
 {
-	const struct effect_rules *rules = tracker->routine->rules;
-	bool is_register = goal->number != REGISTER_NONE;
-	struct value found = {0};
+	const struct note *note = note_of(tracker->routine, at);
+	struct value found;
 
-	if (is_register && !tracker->wants_stack_only &&
-	    holder_value(tracker->routine, at, tracker->scope, goal->number, goal->wanted,
-	                 &found) >= HOLD_FITTING) {
-		leave_clue(tracker, at, goal->number, true, &found);
-	} else if (at->is_entry) {
-		bool is_callers = is_register && (rules->preserved >> goal->number & 1 ||
-		                                  goal->number == rules->link);
-
-		if (!found.name)
-			value_set_unknown(&found,
-			                  is_callers ? REASON_REGISTER_SAVE : REASON_NO_VARIABLE);
-	} else if (!at->edges && (at->effect.kind || at->writes || at->step->flow != FLOW_NEXT)) {
-		/* Control gets here in a way that the code does not show; padding is never run. */
-		value_set_unknown(&found, REASON_NO_VARIABLE);
-	} else {
-		return false;
+	found.clue = NULL;
+	if (tracker->aim == AIM_STACK && note->pointer == goal->number + 1 && note->pointed.frame) {
+		value_set(&found, VALUE_STACK, (uint64_t)note->pointed.offset);
+		found.origin = note->pointed.frame;
+	} else if (!is_held(tracker, at, goal,
+	                    at->is_entry || tracker->aim == AIM_NAME ? HOLD_OPAQUE : HOLD_FITTING,
+	                    &found)) {
+		/* Where no edge leads, control comes unseen, or else it is padding. */
+		if (!at->is_entry && (at->edges || at->is_nop))
+			return false;
+		value_set_unknown(&found, at->is_entry && goal->number != REGISTER_NONE
+		                                  ? REASON_REGISTER_SAVE
+		                                  : REASON_NO_VARIABLE);
 	}
-	value_merge(tracker->source, value, &found);
+	value_merge(tracker->routine->source, value, &found);
 	return true;
 }
 
@@ -360,14 +401,13 @@ static bool is_hopeless(const struct value *value)
 
 static void walk(struct tracker *tracker, const struct goal *goal, struct value *value)
 {
-	const struct routine *routine = tracker->routine;
-	bool *is_seen =
-	        memset(resize(NULL, routine->code.count, sizeof(bool)), 0, routine->code.count);
+	const struct graph *graph = tracker->routine->graph;
+	bool *is_seen = memset(resize(NULL, graph->count, sizeof(bool)), 0, graph->count);
 	struct {
 		VECTOR_OF(struct instruction *);
 	} pending = {0};
 
-	*value = (struct value){.kind = VALUE_PENDING};
+	value_set(value, VALUE_PENDING, 0);
 	*vector_add(&pending) = goal->at;
 	while (pending.count && !is_hopeless(value) && ++tracker->visits < MAX_VISITS) {
 		struct instruction *at = pending.items[--pending.count];
@@ -378,14 +418,14 @@ static void walk(struct tracker *tracker, const struct goal *goal, struct value 
 			struct instruction *from = edge->from;
 			int runs = runs_with(from, goal);
 
-			if (is_seen[from - routine->code.items])
+			if (is_seen[from - graph->items])
 				continue;
-			is_seen[from - routine->code.items] = true;
-			if (runs < 0 || !merge_setter(tracker, from, goal, value))
-				*vector_add(&pending) = from;
-			else if (!runs && has_opposite(from, goal))
+			is_seen[from - graph->items] = true;
+			bool is_set = runs >= 0 && merge_setter(tracker, from, goal, value);
+
+			if (is_set && !runs && has_opposite(from, goal))
 				merge_setter(tracker, from->edges->from, goal, value);
-			else if (!runs)
+			else if (!is_set || !runs)
 				*vector_add(&pending) = from;
 		}
 	}
@@ -399,55 +439,51 @@ static void walk(struct tracker *tracker, const struct goal *goal, struct value 
  * A walk that comes round a loop to its own goal first ignores that path. It is then made again,
  * with the first answer as what the loop brings, which shows what a turn does to it.
  */
-static void seek(struct tracker *tracker, struct goal goal, struct value *value)
+static void seek(struct tracker *tracker, struct goal *goal, struct value *value)
 {
 	for (struct goal *outer = tracker->goals; outer; outer = outer->outer) {
-		if (outer->at == goal.at && outer->number == goal.number &&
-		    outer->slot.offset == goal.slot.offset) {
+		if (outer->at == goal->at && outer->number == goal->number &&
+		    outer->slot.offset == goal->slot.offset) {
 			outer->is_assumed = true;
 			*value = outer->assumed;
 			return;
 		}
 	}
-	goal.outer = tracker->goals;
-	goal.assumed.kind = VALUE_PENDING;
-	tracker->goals = &goal;
-	*value = (struct value){0};
+	goal->outer = tracker->goals;
+	goal->assumed.kind = VALUE_PENDING;
+	tracker->goals = goal;
+	value->clue = NULL;
 	if (++tracker->depth <= MAX_DEPTH) {
-		walk(tracker, &goal, value);
-		if (goal.is_assumed && value->kind != VALUE_PENDING) {
-			goal.assumed = *value;
-			goal.assumed.is_looped = true;
-			walk(tracker, &goal, value);
+		walk(tracker, goal, value);
+		if (goal->is_assumed && value->kind != VALUE_PENDING) {
+			goal->assumed = *value;
+			goal->assumed.is_looped = true;
+			walk(tracker, goal, value);
 			value->is_looped = value->stride;
 		}
 	}
 	if (tracker->depth-- > MAX_DEPTH || tracker->visits >= MAX_VISITS)
 		value_set_unknown(value, REASON_TOO_LONG);
-	tracker->goals = goal.outer;
+	tracker->goals = goal->outer;
 
 	/* A variable that does not fit the use still tells more than nothing does. */
-	struct value held = {0};
+	struct value held;
 	bool is_unknown = value->kind == VALUE_NUMBER && value->stride &&
-	                  value->reason != REASON_REGISTER_SAVE &&
 	                  !value_symbol(tracker->routine, value, &(struct symbol){0});
 
-	if (goal.number != REGISTER_NONE && !tracker->wants_stack_only &&
-	    (is_unknown ||
-	     (value->kind == VALUE_POINTER && !value_fits(tracker->source, value, goal.wanted))) &&
-	    holder_value(tracker->routine, goal.at, tracker->scope, goal.number, goal.wanted,
-	                 &held) > (is_unknown ? HOLD_NONE : HOLD_OPAQUE)) {
+	if ((is_unknown || (value->kind == VALUE_POINTER &&
+	                    !value_fits(tracker->routine->source, value, goal->wanted))) &&
+	    is_held(tracker, goal->at, goal, is_unknown ? HOLD_OPAQUE : HOLD_ARRAY, &held))
 		*value = held;
-		leave_clue(tracker, goal.at, goal.number, true, value);
-	}
 }
 
-static struct tracker tracker_for(struct routine *routine, const struct instruction *instruction)
+static void start(struct tracker *tracker, struct routine *routine, enum aim aim,
+                  const struct instruction *instruction)
 {
-	const struct function *function = routine->function;
+	const struct function *function = &routine->function;
 
-	return (struct tracker){
-	        routine, function->source,
+	*tracker = (struct tracker){
+	        routine, aim,
 	        .scope = scope_owner(function,
 	                             function_scope_at(function, instruction->step->address))};
 }
@@ -458,43 +494,66 @@ static void settle(struct value *value)
 		value_set_unknown(value, REASON_NO_VARIABLE);
 }
 
-void track_address(struct routine *routine, struct instruction *instruction, struct value *address)
+unsigned track_address(struct routine *routine, struct instruction *instruction,
+                       struct value *address)
 {
-	struct tracker tracker = tracker_for(routine, instruction);
+	const struct effect *effect = &instruction->effect;
+	struct tracker tracker;
+	struct value times;
 
-	sum_value(&tracker, instruction, 0, address);
+	start(&tracker, routine, AIM_POINTER, instruction);
+	sum_value(&tracker, instruction, 0, 0, address);
 	settle(address);
+	if (effect->repeats == REGISTER_NONE)
+		return effect->size;
+	register_value(&tracker, instruction, effect->repeats, 0, &times);
+	return value_is_constant(&times) && times.offset <= UINT16_MAX
+	               ? effect->size * (unsigned)times.offset
+	               : 0;
 }
 
 void track_moved(struct routine *routine, struct instruction *instruction, unsigned part,
                  struct value *value)
 {
-	struct tracker tracker = tracker_for(routine, instruction);
+	const struct effect *effect = &instruction->effect;
+	unsigned number = effect->count ? effect->moved[part] : REGISTER_UNKNOWN;
+	struct instruction *after = graph_after(routine->graph, instruction);
+	struct tracker tracker;
 
-	unsigned number =
-	        instruction->effect.count ? instruction->effect.moved[part] : REGISTER_NONE;
-	struct instruction *after = instruction_after(routine, instruction);
-
-	if (instruction->effect.kind == EFFECT_STORE)
+	start(&tracker, routine, AIM_NAME, instruction);
+	if (effect->kind == EFFECT_STORE)
 		register_value(&tracker, instruction, number, 0, value);
-	else if (after && number < GENERAL_REGISTERS)
-		register_value(&tracker, after, number, 0,
-		               value); /* a variable may name it by then */
+	else if (after && number < GENERAL_REGISTERS) /* a variable may name it by then */
+		register_value(&tracker, after, number, 0, value);
 	else
 		loaded_value(&tracker, instruction, part, 0, value);
 	settle(value);
 }
 
-struct slot frame_register(struct routine *routine, struct instruction *instruction,
-                           unsigned number)
+struct slot track_frame_register(struct routine *routine, struct instruction *instruction,
+                                 unsigned number)
 {
-	struct tracker tracker = {routine, routine->function->source, .wants_stack_only = true};
+	struct note *note = note_of(routine, instruction);
 	struct value value;
 
-	if (instruction->pointer != number + 1) {
-		register_value(&tracker, instruction, number, 0, &value);
-		instruction->pointed = slot_of(&value);
-		instruction->pointer = (uint8_t)(number + 1);
+	if (note->pointer != number + 1) {
+		register_value(&(struct tracker){routine, .aim = AIM_STACK}, instruction, number, 0,
+		               &value);
+		note->pointed = slot_of(&value);
+		note->pointer = (uint8_t)(number + 1);
 	}
-	return instruction->pointed;
+	return note->pointed;
+}
+
+struct slot track_touched(struct routine *routine, struct instruction *instruction)
+{
+	struct note *note = note_of(routine, instruction);
+	struct value value;
+
+	if (!note->knows_touched) {
+		sum_value(&(struct tracker){routine, .aim = AIM_STACK}, instruction, 0, 0, &value);
+		note->touched = slot_of(&value);
+		note->knows_touched = true;
+	}
+	return note->touched;
 }

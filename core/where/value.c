@@ -23,9 +23,19 @@ const char *reason_text(enum reason reason)
 	return texts[reason];
 }
 
+void value_set(struct value *value, enum value_kind kind, uint64_t offset)
+{
+	*value = (struct value){.kind = (uint8_t)kind, .offset = offset};
+}
+
 void value_set_unknown(struct value *value, enum reason reason)
 {
-	*value = (struct value){.stride = 1, .reason = (uint8_t)reason, .clue = value->clue};
+	const struct clue *clue = value->clue;
+
+	value_set(value, VALUE_NUMBER, 0);
+	value->stride = 1;
+	value->reason = (uint8_t)reason;
+	value->clue = clue;
 }
 
 void value_set_typed(struct source *source, struct value *value, type_id id, const char *name)
@@ -49,70 +59,70 @@ bool value_is_constant(const struct value *value)
 	return value->kind == VALUE_NUMBER && !value->stride;
 }
 
-static int64_t wrapping_sum(int64_t left, int64_t right)
+bool value_is_placeholder(const struct value *value)
 {
-	return (int64_t)((uint64_t)left + (uint64_t)right);
+	return value_is_constant(value) && magnitude(value->offset) < 4096;
 }
 
-static int64_t common_divisor(int64_t left, int64_t right)
+uint64_t magnitude(uint64_t number)
 {
-	uint64_t first = left < 0 ? -(uint64_t)left : (uint64_t)left;
-	uint64_t second = right < 0 ? -(uint64_t)right : (uint64_t)right;
-
-	while (second) {
-		uint64_t rest = first % second;
-
-		first = second;
-		second = rest;
-	}
-	return (int64_t)first;
+	return (int64_t)number < 0 ? -number : number;
 }
 
-void value_add(struct value *value, const struct value *addend)
+static uint64_t common_divisor(uint64_t left, uint64_t right)
 {
-	struct value other = *addend;
+	return right ? common_divisor(right, magnitude(left) % magnitude(right)) : magnitude(left);
+}
 
+static void swap(struct value *left, struct value *right)
+{
+	struct value kept = *left;
+
+	*left = *right;
+	*right = kept;
+}
+
+void value_add(struct value *value, struct value *other)
+{
 	/* The more telling of the two goes first. */
 	if (value->kind == VALUE_PER_CPU ||
-	    (other.kind != VALUE_PER_CPU &&
-	     (other.kind > value->kind || value_is_constant(value)))) {
-		other = *value;
-		*value = *addend;
-	}
-	if (value->kind == VALUE_PENDING || (value_is_constant(&other) && !other.offset))
+	    (other->kind != VALUE_PER_CPU &&
+	     (other->kind > value->kind || value_is_constant(value))))
+		swap(value, other);
+	if (value->kind == VALUE_PENDING)
 		return;
-	if (other.kind == VALUE_PER_CPU && value_is_constant(value))
-		value->kind = VALUE_ADDRESS;
-	if (other.kind != VALUE_NUMBER && other.kind != VALUE_PER_CPU) {
+	if (other->kind == VALUE_PER_CPU) {
+		if (value->kind == VALUE_NUMBER && !value->name && value->offset)
+			value->kind = VALUE_ADDRESS;
+	} else if (other->kind != VALUE_NUMBER) {
 		value_set_unknown(value, REASON_COMPUTED);
 		return;
 	}
-	value->offset = wrapping_sum(value->offset, other.offset);
-	value->is_looped |= other.is_looped;
-	if (value->kind != VALUE_NUMBER) {
-		value->stride = common_divisor(value->stride, other.stride);
+	value->offset += other->offset;
+	value->is_looped |= other->is_looped;
+	if (!other->stride)
 		return;
-	}
-	if (other.stride)
+	if (value->kind == VALUE_NUMBER) {
 		value->name = NULL;
-	if (value->origin && value->origin == other.origin) {
-		value->stride = wrapping_sum(value->stride, other.stride); /* i * 2 + i */
-	} else if (other.stride) {
-		value->stride = common_divisor(value->stride, other.stride);
+		if (value->origin && value->origin == other->origin) {
+			value->stride += other->stride; /* i * 2 + i */
+			return;
+		}
 		value->origin = 0;
 	}
+	value->stride = common_divisor(value->stride, other->stride);
 }
 
-void value_scale(struct value *value, int64_t scale, unsigned shift)
+void value_scale(struct value *value, uint64_t scale, unsigned shift)
 {
 	if ((scale == 1 && !shift) || value->kind == VALUE_PENDING)
 		return;
-	if (value->kind != VALUE_NUMBER || (shift && zero_extend((uint64_t)value->stride, shift)))
+	if (value->kind != VALUE_NUMBER || (shift && zero_extend(value->stride, shift)))
 		value_set_unknown(value, REASON_COMPUTED);
-	else if (shift)
-		value->stride >>= shift;
-	value->offset = (int64_t)((uint64_t)value->offset * (uint64_t)scale) >> shift;
-	value->stride = (int64_t)((uint64_t)value->stride * (uint64_t)scale);
+	else
+		value->stride = (uint64_t)((int64_t)value->stride >> shift);
+	value->offset = (uint64_t)((int64_t)(value->offset * scale) >> shift);
+	value->stride *= scale;
 	value->name = NULL;
 	value->reason = REASON_COMPUTED;
 }
@@ -126,52 +136,39 @@ static bool same_type(struct source *source, type_id left, type_id right)
 	        first.name && same(first.name, second.name) && first.size == second.size);
 }
 
-/* NULL and the kernel's error pointers, which stand in for a pointer of any type. */
-static bool is_placeholder(const struct value *value)
+void value_merge(struct source *source, struct value *value, struct value *other)
 {
-	return value_is_constant(value) && value->offset > -4096 && value->offset < 4096;
-}
-
-void value_merge(struct source *source, struct value *value, const struct value *next)
-{
-	struct value other = *next;
-
-	if (other.kind == VALUE_PENDING)
+	if (other->kind != VALUE_PENDING &&
+	    (value->kind == VALUE_PENDING || (value->is_looped && !other->is_looped) ||
+	     (value_is_placeholder(value) && other->kind == VALUE_POINTER)))
+		swap(value, other);
+	if (other->kind == VALUE_PENDING)
 		return;
-	if (value->kind == VALUE_PENDING || (value->is_looped && !other.is_looped) ||
-	    (is_placeholder(value) && other.kind == VALUE_POINTER)) {
-		other = *value;
-		*value = *next;
-		if (other.kind == VALUE_PENDING)
-			return;
-	}
-	if (!same(value->name, other.name)) {
+	if (!same(value->name, other->name)) {
 		value->name = NULL;
 		value->root = NULL;
 	}
-	if (value->kind == VALUE_POINTER && is_placeholder(&other))
+	if (value->kind == VALUE_POINTER && value_is_placeholder(other))
 		return;
-	if (value->kind == VALUE_NUMBER && value->origin != other.origin)
-		value->origin = other.origin = 0;
+	if (value->kind == VALUE_NUMBER && value->origin != other->origin)
+		value->origin = other->origin = 0;
 
-	/* Only a loop makes a difference of offsets a stride: else it may be between two members.
-	 */
-	int64_t difference = (int64_t)((uint64_t)value->offset - (uint64_t)other.offset);
-	int64_t step = common_divisor(other.stride, difference);
-	bool is_in_step =
-	        other.is_looped && (!other.stride || step == common_divisor(other.stride, 0));
+	/* Only a loop makes a difference a stride: else it may lie between two members. */
+	uint64_t difference = value->offset - other->offset;
+	uint64_t step = common_divisor(other->stride, difference);
+	bool is_in_step = other->is_looped && (!other->stride || step == magnitude(other->stride));
 
-	if (value->kind == other.kind && value->origin == other.origin &&
-	    (!difference || is_in_step) && same_type(source, value->type, other.type)) {
+	if (value->kind == other->kind && value->origin == other->origin &&
+	    (!difference || is_in_step) && same_type(source, value->type, other->type)) {
 		value->stride = common_divisor(value->stride, step);
 		if (difference && value->kind == VALUE_NUMBER)
 			value->name = NULL;
 		if (value->reason == REASON_REGISTER_SAVE)
-			value->reason = other.reason;
+			value->reason = other->reason;
 		return;
 	}
 	/* A path that is unknown by itself explains more than the disagreement does. */
-	const struct value *lost = value->kind == VALUE_NUMBER ? value : &other;
+	const struct value *lost = value->kind == VALUE_NUMBER ? value : other;
 
 	value_set_unknown(value, lost->kind == VALUE_NUMBER && lost->reason > REASON_REGISTER_SAVE
 	                                 ? lost->reason

@@ -35,37 +35,42 @@ enum value_kind {
 	VALUE_PENDING, /* comes round a loop from the value that is being sought */
 };
 
-/* A starting point, plus `offset`, plus `stride` times some unknown. */
+/* A starting point, plus `offset`, plus `stride` times some unknown. Both wrap around. */
 struct value {
-	int64_t offset, stride;
+	uint8_t kind;    /* enum value_kind */
+	uint8_t reason;  /* enum reason: why a number is no pointer */
+	bool is_looped;  /* it has been round a loop */
+	uint32_t origin; /* of numbers: equal for the same unknown, unless 0 */
+	uint64_t offset, stride;
 	type_id type;
 	const char *name;            /* as C spells it; NULL if it has none, or several */
 	const struct variable *root; /* the variable that the name starts with */
 	const struct clue *clue;     /* the last step that led here */
-	uint32_t origin;             /* of numbers: equal for the same unknown, unless 0 */
-	uint8_t kind;                /* enum value_kind */
-	uint8_t reason;              /* enum reason: why a number is no pointer */
-	bool is_looped;              /* it has been round a loop */
 };
 
 /* That a register held a value: after an instruction, or before it by the debug information. */
 struct clue {
-	uint64_t address;
-	unsigned number;
+	const struct step *step;
+	uint8_t number;
 	bool is_declared;
 	struct value value;
 };
 
 /* These work in place. */
+void value_set(struct value *value, enum value_kind kind, uint64_t offset);
 void value_set_unknown(struct value *value, enum reason reason);
 /* A variable's or member's contents, or a call's result. */
 void value_set_typed(struct source *source, struct value *value, type_id type, const char *name);
-void value_add(struct value *value, const struct value *addend);
-/* Multiplies, and then shifts right. */
-void value_scale(struct value *value, int64_t scale, unsigned shift);
+/* These two may change `other` too. */
+void value_add(struct value *value, struct value *other);
 /* What holds of both, for where two paths meet. */
-void value_merge(struct source *source, struct value *value, const struct value *other);
+void value_merge(struct source *source, struct value *value, struct value *other);
+/* Multiplies, and then shifts right. */
+void value_scale(struct value *value, uint64_t scale, unsigned shift);
 
 bool value_is_constant(const struct value *value);
+/* NULL and the kernel's error pointers, which stand in for a pointer of any type. */
+bool value_is_placeholder(const struct value *value);
+uint64_t magnitude(uint64_t number);
 
 #endif

@@ -85,22 +85,30 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	size_t cpu = data[0] % COUNT_OF(cpus);
 	struct image image = {&image_ops, .arch = arch_find(cpus[cpu][0], cpus[cpu][1])};
 	struct source source = {.ops = &source_ops, .image = &image};
-	struct function function = {
-	        .source = &source, .symbol.address = START, .outline.is_thumb = cpu == 1};
-	struct routine routine = {.function = &function};
+	struct routine routine = {.function = {.source = &source,
+	                                       .symbol.address = START,
+	                                       .outline.is_thumb = cpu == 1}};
+	struct function *function = &routine.function;
 	struct decoder decoder = {.arch = image.arch, .is_thumb = cpu == 1};
-	struct scope *scope = vector_add(&function.scopes);
-	struct access access;
+	struct scope *scope = vector_add(&function->scopes);
 
 	memset(code, 0, sizeof(code));
 	memcpy(code, data + 1, size - 1);
 	for (unsigned number = 0; number < 12; number++)
 		*vector_add(&scope->variables) = (struct variable){"node", POINTER, true, number};
-	for (size_t offset = 0; offset < size - 1; offset += vector_last(&function.outline)->length)
-		decode_step(&decoder, START + offset, code + offset, vector_add(&function.outline));
-	for_each (step, &function.outline) {
+	for (size_t offset = 0; offset < size - 1;
+	     offset += vector_last(&function->outline)->length)
+		decode_step(&decoder, START + offset, code + offset,
+		            vector_add(&function->outline));
+	for_each (step, &function->outline) {
+		struct access access = {0};
+		uint64_t until;
+
 		access_at(&routine, step->address, &access);
-		check_effect(access.effect);
+		check_effect(&graph_at(routine.graph, step->address)->effect);
+		entry_value_holders(function, 1, size & 1, step->address, &until);
+		if (until <= step->address)
+			abort();
 		if (!access.object.reason && !access.object.expression)
 			abort();
 	}

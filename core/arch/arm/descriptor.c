@@ -1,7 +1,7 @@
 #include <elf.h>
 
 #include "core/arch/convention.h"
-#include "core/arch/decode.h"
+#include "core/arch/effect.h"
 
 static const char registers[][7] = {
         "%r0", "%r1", "%r2",  "%r3", "%r4", "%r5", "%r6", "%r7",
@@ -23,6 +23,7 @@ const struct arch arch_arm = {
         .machine = EM_ARM,
         .word_size = 4,
         .stack_pointer = 13,
+        .has_thumb = true,
         .pc = "pc",
         .registers = registers,
         .register_count = COUNT_OF(registers),
@@ -30,4 +31,5 @@ const struct arch arch_arm = {
         .convention = &arm_convention,
         .decode = CONFIG_DECODE ? arm_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
+        .effects = CONFIG_WHERE ? &arm_effects : NULL,
 };

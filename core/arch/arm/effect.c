@@ -242,8 +242,8 @@ static void word_effect(struct effect *effect, uint32_t word)
 	}
 }
 
-void arm_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                struct effect *effect)
+static void decode_effect(const struct decoder *decoder, const struct step *step,
+                          const uint8_t *bytes, struct effect *effect)
 {
 	enum {
 		ALWAYS = 14
@@ -275,3 +275,9 @@ void arm_effect(const struct decoder *decoder, const struct step *step, const ui
 		effect->offset += (int64_t)pc;
 	}
 }
+
+const struct effect_rules arm_effects = {
+        .decode = decode_effect,
+        .preserved = 0x2ff0, /* r4-r11, sp */
+        .warns_by_call = true,
+};

@@ -147,6 +147,8 @@ static void data_processing(struct effect *effect, uint32_t word, uint32_t const
 	enum arm_operation operation = operations[bits(word, 24, 21)];
 	unsigned first = bits(word, 19, 16);
 
+	if (bits(word, 11, 8) == ARM_PC) /* a comparison */
+		return;
 	if (operation >= ARM_MOVE && first != ARM_PC) /* orr, orn */
 		operation = ARM_OTHER;
 	if (bits(word, 28, 28))
@@ -156,7 +158,6 @@ static void data_processing(struct effect *effect, uint32_t word, uint32_t const
 	else
 		effect_index(effect, bits(word, 3, 0),
 		             (int64_t)1 << (bits(word, 14, 12) << 2 | bits(word, 7, 6)));
-	/* A comparison has the pc's number for a target, which nothing reads back. */
 	arm_operate(effect, operation, bits(word, 11, 8), first);
 }
 

@@ -1,7 +1,7 @@
 #include <elf.h>
 
 #include "core/arch/convention.h"
-#include "core/arch/decode.h"
+#include "core/arch/effect.h"
 
 static const char registers[][7] = {
         "%x0",  "%x1",  "%x2",  "%x3",  "%x4",  "%x5",  "%x6",  "%x7",  "%x8",  "%x9",  "%x10",
@@ -31,4 +31,5 @@ const struct arch arch_arm64 = {
         .convention = &arm64_convention,
         .decode = CONFIG_DECODE ? arm64_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
+        .effects = CONFIG_WHERE ? &arm64_effects : NULL,
 };

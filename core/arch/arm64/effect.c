@@ -226,8 +226,8 @@ static uint64_t relative_address(uint32_t word, uint64_t address)
 	return bits(word, 31, 31) ? ((address >> 12) + offset) << 12 : address + offset;
 }
 
-void arm64_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                  struct effect *effect)
+static void decode_effect(const struct decoder *decoder, const struct step *step,
+                          const uint8_t *bytes, struct effect *effect)
 {
 	uint32_t word = (uint32_t)load_integer(bytes, 4, false);
 	enum form form = pattern_find(forms, word);
@@ -280,3 +280,7 @@ void arm64_effect(const struct decoder *decoder, const struct step *step, const 
 		memory_effect(effect, form, word, step->address);
 	}
 }
+
+const struct effect_rules arm64_effects = {
+        .decode = decode_effect, .preserved = 0xbff80000, /* x19-x29, sp */
+};

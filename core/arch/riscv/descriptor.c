@@ -1,7 +1,7 @@
 #include <elf.h>
 
 #include "core/arch/convention.h"
-#include "core/arch/decode.h"
+#include "core/arch/effect.h"
 
 static const char registers[][7] = {
         "",    "%ra", "%sp", "%gp", "%tp",  "%t0",  "%t1", "%t2", "%s0", "%s1", "%a0",
@@ -12,6 +12,7 @@ static const char registers[][7] = {
 static const struct patch_table patch_tables[] = {
         {.kind = PATCH_JUMP_LABEL, .stride = 16},
         {.kind = PATCH_JUMP_LABEL, .stride = 12},
+        {.kind = PATCH_PLAIN_FIX_UP, .stride = 12},
         {PATCH_RISCV_ALTERNATIVE, 16, .length_offset = 10},
         {0},
 };
@@ -23,6 +24,7 @@ static const struct patch_table patch_tables[] = {
 		.register_count = COUNT_OF(registers), .first_float_register = 32, .pad_size = 8, \
 		.convention = &riscv_convention, .decode = CONFIG_DECODE ? riscv_decode : NULL,   \
 		.patch_tables = CONFIG_DECODE ? patch_tables : NULL,                              \
+		.effects = CONFIG_WHERE ? &riscv_effects : NULL,                                  \
 	}
 
 const struct arch arch_riscv32 = RISCV(32);

@@ -235,8 +235,8 @@ static void compressed_effect(struct effect *effect, uint32_t half, bool is_64_b
 	}
 }
 
-void riscv_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                  struct effect *effect)
+static void decode_effect(const struct decoder *decoder, const struct step *step,
+                          const uint8_t *bytes, struct effect *effect)
 {
 	uint32_t word = (uint32_t)load_integer(bytes, 4, false);
 
@@ -245,3 +245,7 @@ void riscv_effect(const struct decoder *decoder, const struct step *step, const 
 	else
 		full_effect(effect, word, step->address);
 }
+
+const struct effect_rules riscv_effects = {
+        .decode = decode_effect, .preserved = 0x0ffc031c, /* sp, gp, tp, s0-s11 */
+};

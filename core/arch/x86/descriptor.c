@@ -1,7 +1,7 @@
 #include <elf.h>
 
 #include "core/arch/convention.h"
-#include "core/arch/decode.h"
+#include "core/arch/effect.h"
 
 static const char registers_64[][7] = {
         "%ax", "%dx", "%cx",  "%bx",  "%si",  "%di",  "%bp",  "%sp",
@@ -12,13 +12,10 @@ static const char registers_64[][7] = {
 static const char registers_32[][7] = {"%ax", "%cx", "%dx", "%bx", "$stack", "%bp", "%si", "%di"};
 
 static const struct patch_table patch_tables[] = {
-        {.kind = PATCH_JUMP_LABEL, .stride = 16},
-        {.kind = PATCH_JUMP_LABEL, .stride = 12},
-        {.kind = PATCH_STATIC_CALL, .stride = 8},
-        {PATCH_ALTERNATIVE, 14, .length_offset = 12},
-        {PATCH_ALTERNATIVE, 12, .length_offset = 10},
-        {PATCH_ALTERNATIVE, 13, .length_offset = 10},
-        {0},
+        {.kind = PATCH_JUMP_LABEL, .stride = 16},     {.kind = PATCH_JUMP_LABEL, .stride = 12},
+        {.kind = PATCH_PLAIN_FIX_UP, .stride = 12},   {.kind = PATCH_STATIC_CALL, .stride = 8},
+        {PATCH_ALTERNATIVE, 14, .length_offset = 12}, {PATCH_ALTERNATIVE, 12, .length_offset = 10},
+        {PATCH_ALTERNATIVE, 13, .length_offset = 10}, {0},
 };
 
 const struct arch arch_x86_64 = {
@@ -36,6 +33,7 @@ const struct arch arch_x86_64 = {
         .convention = &x86_64_convention,
         .decode = CONFIG_DECODE ? x86_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
+        .effects = CONFIG_WHERE ? &x86_64_effects : NULL,
 };
 
 const struct arch arch_i386 = {

@@ -68,8 +68,7 @@ static const struct opcodes plain_opcodes[] = {
         {0x99, 0, D},
         {0xa3, 0, A},
         {0xa7, OPAQUE, C | 1 << SI | 1 << DI},
-        {0xa9, 0, 0},
-        {0xab, OPAQUE, C | 1 << DI},
+        {0xab, 0, 0},
         {0xaf, OPAQUE, A | C | 1 << SI | 1 << DI},
         {0xc1, UPDATES | SIZED, 0},
         {0xc5, 0, 0},
@@ -300,6 +299,10 @@ static bool special(struct effect *effect, const struct x86_parts *parts, uint64
 		effect_sum(effect, dwarf_number(parts->reg), REGISTER_NONE, 0);
 		address(effect, parts, end);
 		effect->is_narrow = parts->operand_size == 4;
+	} else if ((opcode | 1) == 0xa5 || (opcode | 1) == 0xab) { /* movs, stos */
+		effect_access(effect, false, opcode & 1 ? parts->operand_size : 1, DI, 0);
+		effect->repeats = parts->repeat ? CX : REGISTER_NONE;
+		effect->clobbers = C | 1 << DI | (opcode < 0xaa ? 1 << SI : 0);
 	} else if (opcode >> 3 == 0x90 >> 3) { /* xchg with ax, which for ax is nop */
 		if (inside)
 			effect->clobbers = A | 1U << dwarf_number(inside);
@@ -318,6 +321,8 @@ static unsigned plain_use(struct effect *effect, const struct x86_parts *parts, 
 {
 	unsigned opcode = parts->opcode, operation = parts->reg & 7;
 
+	if (opcode == 0x03 && parts->operand_size == 8) /* add */
+		effect->accumulator = (uint8_t)dwarf_number(parts->reg);
 	if (opcode < 0x40) {
 		if (opcode >> 3 == COMPARE)
 			return READS | SIZED;
@@ -355,8 +360,8 @@ static unsigned escaped_use(struct effect *effect, const struct x86_parts *parts
 	return use;
 }
 
-void x86_effect(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
-                struct effect *effect)
+static void decode_effect(const struct decoder *decoder, const struct step *step,
+                          const uint8_t *bytes, struct effect *effect)
 {
 	uint64_t end = step->address + step->length;
 	const struct opcodes *run;
@@ -378,3 +383,9 @@ void x86_effect(const struct decoder *decoder, const struct step *step, const ui
 	if (!parts.map && parts.opcode == 0xff && (parts.reg & 7) == 6)
 		effect->pushed = 8;
 }
+
+const struct effect_rules x86_64_effects = {
+        .decode = decode_effect,
+        .preserved = 0xf0c8, /* bx, bp, sp, r12-r15 */
+        .canary = 40,
+};
