@@ -18,9 +18,6 @@ static const struct {
 	uint16_t ability;
 	const char *label, *lack;
 } optional_abilities[] = {
-        {CAN_KRETPROBE, "return probes",
-         "ftrace holds each function's entry, so return instructions are probed instead; a kernel "
-         "without CONFIG_DYNAMIC_FTRACE has them"},
         {CAN_MULTI_SITE, "multi-site events",
          "each site gets a numbered event; Linux 5.4 has them"},
         {CAN_CONSTANTS, "constants", "trace fills them in; Linux 5.4 has them"},
@@ -94,6 +91,11 @@ static bool check_tracefs(void)
 		return false;
 	if (!running_abilities(&abilities))
 		return verdict("abilities", false, NULL);
+	show("return probes",
+	     abilities.can & CAN_KRETPROBE
+	             ? "yes"
+	             : "by probing return instructions: the kernel has its own only "
+	               "without CONFIG_DYNAMIC_FTRACE");
 	for (size_t i = 0; i < COUNT_OF(optional_abilities); i++)
 		verdict(optional_abilities[i].label, abilities.can & optional_abilities[i].ability,
 		        optional_abilities[i].lack);
@@ -117,6 +119,10 @@ static bool check_debug_information(struct target_request *target)
 	bool is_program = source->image->kind == IMAGE_PROGRAM;
 	bool matches = !is_program && identity && same(identity, running_identity(module));
 
+	if (source->lacks_lines && source->lacks_variables) {
+		verdict("debug information", false, source->lacks_lines);
+		return true;
+	}
 	show("debug information",
 	     format("%s%s", source->path,
 	            matches      ? ", which matches what is running"

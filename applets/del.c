@@ -22,7 +22,7 @@ static bool choose(const struct call *call, const struct filters *filters, const
                    struct events *chosen)
 {
 	struct near near = {.wanted = call->words.items[0]};
-	bool has_group = strchr(near.wanted, ':');
+	bool has_group = strpbrk(near.wanted, ":/");
 	struct text spared = {0};
 
 	for_each (event, all) {

@@ -280,7 +280,8 @@ bool running_next_function(struct image *image, uint64_t *cursor, struct symbol 
 /* Among aliases, a global function is best, and a section's bound is worst. */
 static int rank(const struct symbol *symbol)
 {
-	if (is_section_bound(symbol->name) || has_suffix(symbol->name, "_text_start"))
+	if (is_section_bound(symbol->name) || has_suffix(symbol->name, "_text_start") ||
+	    has_suffix(symbol->name, "_text_end"))
 		return 1;
 	return symbol->is_global ? 3 : 2;
 }
@@ -334,9 +335,8 @@ uint64_t running_address(const char *name)
 
 bool running_addresses_are_real(void)
 {
-	return load() &&
-	       (!table.made_up_count || fail("the kernel hides its addresses; as root, run: "
-	                                     "sysctl kernel.kptr_restrict=1"));
+	return load() && (!table.made_up_count || fail("the kernel hides its addresses; it takes "
+	                                               "root, and: sysctl kernel.kptr_restrict=1"));
 }
 
 bool running_was_swept(void)

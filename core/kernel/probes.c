@@ -65,10 +65,9 @@ bool probes_read(struct events *events)
 	       (!has_uprobes || read_kind(UPROBE, events));
 }
 
-/* Where an event is enabled, and one place where a trigger holds it. Both are its directories. */
 struct uses {
-	struct strings enabled;
-	const char *triggered;
+	struct strings enabled; /* each instance where it is: "", or "instances/NAME/" */
+	const char *triggered;  /* the event's folder in one where a trigger holds it */
 };
 
 /* The result lasts until the next call. */
@@ -86,17 +85,23 @@ static const struct uses *find_uses(const struct event *event)
 	uses.triggered = NULL;
 	for (size_t i = 0; i <= instances.count; i++) {
 		const char *instance = i ? format("instances/%s/", instances.items[i - 1]) : "";
-		const char *directory =
-		        format("%sevents/%s/%s", instance, event->group, event->name);
+		const char *folder = format("%sevents/%s/%s", instance, event->group, event->name);
+		bool is_enabled;
 
 		state.count = 0;
-		/* An instance may vanish meanwhile. */
-		if (!tracefs_read(format("%s/enable", directory), &state) || !state.count)
-			continue;
-		if (state.items[0] == '1')
-			strings_add(&uses.enabled, directory);
-		if (state.items[1] == '*')
-			uses.triggered = directory;
+		text_add(&state, "\n");
+		if (tracefs_read(format("%s/enable", folder), &state)) {
+			is_enabled = strchr(state.items, '1');
+			if (strchr(state.items, '*'))
+				uses.triggered = folder;
+		} else {
+			/* An event that was set at boot may have no folder. */
+			tracefs_read(format("%sset_event", instance), &state);
+			is_enabled =
+			        strstr(state.items, format("\n%s:%s\n", event->group, event->name));
+		}
+		if (is_enabled)
+			strings_add(&uses.enabled, instance);
 	}
 	return &uses;
 }
@@ -126,7 +131,7 @@ bool probe_state(const struct event *event, struct probe_state *state)
 	return true;
 }
 
-/* The places where it is enabled, or NULL with a failure if it must stay. */
+/* The instances where it is enabled, or NULL with a failure if it must stay. */
 static const struct strings *check_removal(const struct event *event, bool disable)
 {
 	const struct uses *uses = find_uses(event);
@@ -137,7 +142,7 @@ static const struct strings *check_removal(const struct event *event, bool disab
 		        "again after a '!'",
 		        event->group, event->name, tracefs_root(), uses->triggered);
 	else if (uses->enabled.count && !disable)
-		record_failure("%s:%s is enabled (%s/enable); -f disables it first", event->group,
+		record_failure("%s:%s is enabled (%sset_event); -f disables it first", event->group,
 		               event->name, uses->enabled.items[0]);
 	else
 		return &uses->enabled;
@@ -149,10 +154,13 @@ bool probe_is_removable(const struct event *event, bool disable)
 	return check_removal(event, disable);
 }
 
-static bool set_enabled(const struct strings *directories, const char *value)
+/* A `sign` of "!" disables, and "" enables. */
+static bool switch_event(const struct event *event, const struct strings *instances,
+                         const char *sign)
 {
-	for_each (directory, directories)
-		if (!tracefs_write(format("%s/enable", *directory), value))
+	for_each (instance, instances)
+		if (!tracefs_write(format("%sset_event", *instance),
+		                   format("%s%s:%s\n", sign, event->group, event->name)))
 			return false;
 	return true;
 }
@@ -170,12 +178,12 @@ bool probe_remove(const struct event *event, bool disable)
 
 	if (!enabled)
 		return false;
-	if (set_enabled(enabled, "0") &&
+	if (switch_event(event, enabled, "!") &&
 	    tracefs_write(probe_file(probe_kind_of(event)), probe_deletion(event)))
 		return true;
 	int error = errno;
 
-	set_enabled(enabled, "1");
+	switch_event(event, enabled, "");
 	return fail("cannot remove %s:%s: %s", event->group, event->name,
 	            error == EBUSY ? "trace, perf or an eprobe is using it; stop that first"
 	                           : strerror(error));

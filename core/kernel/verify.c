@@ -7,6 +7,8 @@
 #include "core/kernel/probes.h"
 #include "core/kernel/tracefs.h"
 
+#define WITH_COMMENTS "use the text of 'probebox add -D' with its comments"
+
 static bool is_same_build(const struct event *event, const char *what, const char *here)
 {
 	return same(event->identity, here) ||
@@ -55,7 +57,9 @@ static bool verify_kernel_site(const struct event *event, const struct definitio
 
 	if (!event->identity)
 		return !event->is_parsed || !running_fears_pushes() ||
-		       fail("cannot add %s:%s: %s", event->group, event->name, UNSEEN_PUSH);
+		       fail("%s:%s may be on a push or pop, where a probe can crash this Thumb-2 "
+		            "kernel; " WITH_COMMENTS,
+		            event->group, event->name);
 	if (module && site->symbol && !verify_globals(site))
 		return false;
 	/* Namesakes in several modules can share an event; the identity is the first site's. */
@@ -106,8 +110,7 @@ static bool verify_instruction(const struct event *event, const struct definitio
 		if (is_start)
 			return true;
 	}
-	return fail("nothing shows that an instruction starts there; use the text of "
-	            "'probebox add -D' with its comments");
+	return fail("nothing shows that an instruction starts there; " WITH_COMMENTS);
 }
 
 static bool follows_pointers(const struct definition *site)

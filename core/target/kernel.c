@@ -7,7 +7,12 @@ const char *named_kernel(const struct target_request *request)
 	const char *path = request->kernel || !READS_KERNEL_FILES ? request->kernel
 	                                                          : getenv("PROBEBOX_VMLINUX");
 
-	return path && *path ? path : NULL;
+	if (!path || !*path)
+		return NULL;
+	/* A build tree stands for its vmlinux. */
+	const char *built = READS_KERNEL_FILES ? format("%s/vmlinux", path) : NULL;
+
+	return built && is_regular_file(built) ? built : path;
 }
 
 static void search_places(struct search *search, const char *root, bool only_packs)

@@ -56,7 +56,20 @@ expect_stderr_has 'Removed event: probe:w_1'
 expect_stderr_matches 'left in other groups.* theirs:w'
 expect_in is "$EVENTS" "$theirs"
 expect_error 1 'did you mean theirs:w' old del thiers:w
+expect_error 1 'did you mean theirs:w' old del theirs/w
 expect_error 2 'name the events' old del
+
+test_case 'del refuses an enabled event, and -f disables it first'
+echo 1 >"$TRACEFS_PATH/events/theirs/w/enable"
+expect_error 1 'theirs:w is enabled' old del theirs:w
+expect_ok old del -f theirs:w
+expect_in is "$EVENTS" ''
+
+test_case "the names of a group's own files are never given to an event"
+echo 'p:new/enable vfs_read' | expect_error 1 'new:enable is in use' old add -
+echo 'p:new/filter vfs_read' | expect_ok old add -f -
+expect_in is "$EVENTS" 'p:new/filter_1 vfs_read+0'
+stand_in 4.9
 
 test_case 'UTF-16 from a Windows editor gives the same events'
 expect_ok old add - <"$saved"

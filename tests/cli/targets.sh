@@ -173,6 +173,12 @@ test_case 'the environment can name the kernel'
 expect_ok env PROBEBOX_VMLINUX=kernel "$PROBEBOX" funcs '*stext'
 expect_stdout _stext
 
+test_case 'a build tree stands for its vmlinux'
+mkdir tree
+cp kernel tree/vmlinux
+expect_ok probebox funcs -k tree '*stext'
+expect_stdout _stext
+
 test_case 'each wrong file has its own message'
 head -c 5000 pie >short
 head -c 900 renamed.ko.xz >short.ko.xz

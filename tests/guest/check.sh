@@ -24,7 +24,7 @@ if probebox --list | grep -qx check; then
 	expect_equal "$(tracefs_state)" ''
 	expect_verdict kprobes true
 	expect_verdict uprobes kernel_has UPROBE_EVENTS
-	expect_verdict 'return probes' takes_kretprobes
+	expect_stdout_matches "^return probes +$(takes_kretprobes && echo yes || echo by probing)"
 	expect_verdict BTF kernel_has DEBUG_INFO_BTF
 	expect_verdict 'kernel code' kernel_has PROC_KCORE
 	expect_not grep '.\{80\}' "$STDOUT"
@@ -44,9 +44,13 @@ expect_stdout_matches '^p:probe/vfs_write vfs_write\+[048]$'
 expect_ok probebox del vfs_write
 
 test_case 'what needs an address then names kptr_restrict'
-echo 2 >/proc/sys/kernel/kptr_restrict
-expect_error 1 kptr_restrict probebox add -D type_show
-echo "$restriction" >/proc/sys/kernel/kptr_restrict
+if [ "$KERNEL" = arm-vendor ]; then
+	skip 'its vmlinux gives the addresses'
+else
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	expect_error 1 kptr_restrict probebox add -D type_show
+	echo "$restriction" >/proc/sys/kernel/kptr_restrict
+fi
 
 test_case 'a user who is not root is told so'
 echo 'nobody:x:65534:65534::/:/bin/sh' >>/etc/passwd

@@ -39,12 +39,17 @@ else
 	expect_error 1 "build-id is 0000${id#????}, not $id" probebox add -m other.ko dummy_setup
 	expect_equal "$(cat $TRACEFS/kprobe_events)" ''
 	gzip -c other.ko >"$installed/dummy.ko.gz"
-	expect_ok probebox add -n -m dummy dummy_setup
+	run probebox add -n -m dummy dummy_setup
+	[ "$KERNEL" = arm-vendor ] || expect_status 0
 	expect_stderr_has 'dummy.ko.gz is from another build'
 	rm "$installed/dummy.ko.gz"
 fi
 
-test_case 'a loaded module needs no file, with -m or without'
+test_case 'a loaded module needs no file, with -m or without, unless it is Thumb code'
+if [ "$KERNEL" = arm-vendor ]; then
+	expect_error 1 'can crash this Thumb-2 kernel' probebox add -m dummy dummy_change_carrier
+	exit 0
+fi
 expect_ok probebox add -m dummy named=dummy_change_carrier
 expect_ok probebox add bare=dummy_change_carrier
 echo 1 >$TRACEFS/events/probe/enable

@@ -76,7 +76,7 @@ expect_equal "$(tracefs_state)" "$before"
 expect_equal "$(dmesg | grep -A 12 -E 'BUG:|Oops|Internal error|WARNING: CPU')" ''
 EOF_GUEST
 
-for name in ${KERNELS:-$ARCHES}; do
+for name in ${KERNELS:-$ARCHES arm-vendor}; do
 	test_case "$name: most random functions and lines can be probed"
 	kernel=$(vmlinux "$name")
 	choose_probes

@@ -13,6 +13,7 @@ stand_in() {
 	echo 0 >"$TRACEFS_PATH/events/theirs/w/enable"
 	echo 'p:theirs/w vfs_read' >"$EVENTS"
 	: >"$TRACEFS_PATH/kprobe_profile"
+	: >"$TRACEFS_PATH/set_event"
 	{
 		# shellcheck disable=SC2016 # the kernel's own words
 		echo 'fetcharg: $stack, $retval, $comm  type: s8/16/32/64, u8/16/32/64, x8/16/32/64, string'
