@@ -61,17 +61,22 @@ expect_ok flock "$ROOT/build/host/lock" make -C "$ROOT" install PREFIX="$PWD/liv
 mkdir -p settings/hooks settings/conf.d settings/scripts
 printf 'MODULES=list\nBUSYBOX=n\nCOMPRESS=zstd\nCOMPRESSLEVEL=1\nRESUME=none\n' >settings/initramfs.conf
 ln -s "$PWD/live/share/probebox/initramfs-hook" settings/hooks/probebox
-expect_ok /usr/sbin/mkinitramfs -d "$PWD/settings" -o initrd "$(cat "$(fetch kernel x86_64)/release")"
+# It insists on the kernel's configuration in /boot, where a test has no business writing.
+sed "s|/boot/config-\${version}|$(kernel_config x86_64)|" /usr/sbin/mkinitramfs >mkinitramfs
+expect_ok sh mkinitramfs -d "$PWD/settings" -o initrd "$(cat "$(fetch kernel x86_64)/release")"
 
 # Types once the shell's prompt is there.
 type_commands() {
-	for _ in $(seq 90); do
-		grep -q '(initramfs)' console && break
+	until grep -q '(initramfs)' console || [ -e stopped ]; do
 		sleep 1
 	done
 	echo "probe-trace 'vfs_write count' -- dd if=/dev/zero of=/x bs=123 count=1; reboot"
 }
 : >console
-type_commands | "$ROOT/scripts/boot" -t 120 -m 512 -e "cp $PWD/initrd" -a break=top x86_64 shell >console
-run cat console
-expect_stdout_matches 'dd-[0-9]+ .* count=(123|0x7b)'
+# With scripts/boot's own panic=, initramfs-tools would reboot rather than give a shell.
+type_commands | {
+	"$ROOT/scripts/boot" -t 400 -m 512 -e "cp $PWD/initrd" -a 'break=top panic=' x86_64 shell >console
+	: >stopped
+}
+run tail -n 20 console
+expect_stdout_matches 'dd-[0-9]+ .* count=123'
