@@ -18,6 +18,7 @@ SWITCHES += CACHE          # the probe cache
 SWITCHES += BOOT           # add --bootconfig and --cmdline
 SWITCHES += JSON           # --json
 SWITCHES += WHERE          # decoding memory accesses; on whenever the where applet is
+SWITCHES += BYTE_SWAP      # ELF files whose byte order is not this machine's
 SWITCHES += ARCH_ARM       # arm targets
 SWITCHES += ARCH_ARM64     # arm64 targets
 SWITCHES += ARCH_RISCV     # riscv targets

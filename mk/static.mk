@@ -6,17 +6,28 @@ ifndef SYSROOT
 $(error could not build musl, libelf and zlib for $(STATIC_ARCH))
 endif
 
+# Passes that -Os leaves on, and that cost 2% in this code. The loops that scan DWARF need them.
+SMALLER = -fno-expensive-optimizations -fno-move-loop-invariants -fno-tree-loop-optimize \
+	-fno-thread-jumps -fno-tree-dominator-opts -fno-tree-pre -fno-code-hoisting \
+	-fno-optimize-sibling-calls -fno-if-conversion -fno-schedule-insns2 -fno-caller-saves \
+	-fira-algorithm=priority
+$O/minidwarf/%.o: private SMALLER =
+# By default every string is padded to eight bytes.
+SMALLER_riscv64 = -malign-data=natural
+
 override CC = $(TRIPLE)-gcc
 override AR = $(TRIPLE)-gcc-ar
-override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include
-override CFLAGS := $(file <$(SYSROOT)/cflags) -flto -g1 -ffile-prefix-map=$(CURDIR)=. \
-	$(EXTRA_CFLAGS)
+override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include $(SMALLER)
+override CFLAGS = $(file <$(SYSROOT)/cflags) $(SMALLER_$(STATIC_ARCH)) -flto -g1 \
+	-ffile-prefix-map=$(CURDIR)=. $(EXTRA_CFLAGS)
 override LDFLAGS = -static -no-pie -nostdlib -flto-partition=one -L$(SYSROOT)/lib \
 	-Wl,--build-id=none,-z,norelro,-z,noseparate-code,-z,noexecstack,--sort-section=alignment \
 	-Wl,-z,common-page-size=16 \
 	$(EXTRA_LDFLAGS)
 LIB_CFLAGS =
-LIBS = $(SYSROOT)/lib/crt1.o -lelf -lz -Wl,--start-group -lc -lgcc -Wl,--end-group
+# Only trace's values are ever floating point.
+PRINTF = $(if $(filter VALUES,$(ENABLED)),,$(SYSROOT)/lib/integer-printf.o)
+LIBS = $(SYSROOT)/lib/crt1.o $(PRINTF) -lelf -lz -Wl,--start-group -lc -lgcc -Wl,--end-group
 UNSTRIPPED = .unstripped
 
 $O/probebox: $O/probebox.unstripped

@@ -11,8 +11,7 @@
 #include "core/elf/internal.h"
 
 enum {
-	/* Kernels and debug sections shrink to a tenth or so; padding makes small files do better.
-	 */
+	/* Debug files shrink to a tenth or so; padding makes small ones do better. */
 	MAX_RATIO = 100,
 	RATIO_ALLOWANCE = 16 << 20,
 	STATUS_ABSENT = 127,
@@ -48,8 +47,8 @@ static _Noreturn void become(const char *program, int input, int output, uint64_
 	struct rlimit file_size = {limit, limit};
 
 	signal(SIGXFSZ, SIG_IGN);
-	/* This fails only where a lower limit is in force. */
-	setrlimit(RLIMIT_FSIZE, &file_size);
+	/* It fails only under a lower limit. musl's setrlimit() would bring its thread code. */
+	prlimit(0, RLIMIT_FSIZE, &file_size, NULL);
 	if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0)
 		execvp(program, arguments);
 	_exit(STATUS_ABSENT);

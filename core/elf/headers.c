@@ -36,14 +36,35 @@ union compression_header {
 	read_record(elf, type, (offset) + (number)*RECORD_SIZE(elf, record), record, \
 	            RECORD_SIZE(elf, record))
 
-void elf_convert(const struct elf *elf, Elf_Type type, void *records, size_t size)
+static void swap_if(Elf_Type wanted, Elf_Type type, bool wide, void *records, size_t size)
 {
-	Elf_Data data = {.d_buf = records, .d_type = type, .d_version = EV_CURRENT, .d_size = size};
+	Elf_Data data = {
+	        .d_buf = records, .d_type = wanted, .d_version = EV_CURRENT, .d_size = size};
+	unsigned order = HOST_IS_BIG_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB;
 
+	if (type == wanted && wide)
+		elf64_xlatetom(&data, &data, order);
+	else if (type == wanted)
+		elf32_xlatetom(&data, &data, order);
+}
+
+/* Each type is a constant in its call, so that a static build links only these converters. */
+__attribute__((flatten)) void elf_convert(const struct elf *elf, Elf_Type type, void *records,
+                                          size_t size)
+{
+	bool wide = is_wide(elf);
+
+	if (!CONFIG_BYTE_SWAP || elf->big_endian == HOST_IS_BIG_ENDIAN)
+		return;
 	/* Older releases of libelf convert nothing until they are told the version. */
 	elf_version(EV_CURRENT);
-	(is_wide(elf) ? elf64_xlatetom
-	              : elf32_xlatetom)(&data, &data, elf->big_endian ? ELFDATA2MSB : ELFDATA2LSB);
+	swap_if(ELF_T_EHDR, type, wide, records, size);
+	swap_if(ELF_T_PHDR, type, wide, records, size);
+	swap_if(ELF_T_SHDR, type, wide, records, size);
+	swap_if(ELF_T_CHDR, type, wide, records, size);
+	swap_if(ELF_T_SYM, type, wide, records, size);
+	swap_if(ELF_T_REL, type, wide, records, size);
+	swap_if(ELF_T_RELA, type, wide, records, size);
 }
 
 void record_elf_damage(const struct elf *elf, const char *what)
@@ -205,6 +226,8 @@ bool elf_read_headers(struct elf *elf)
 {
 	union file_header header;
 
+	if (!CONFIG_BYTE_SWAP && elf->big_endian != HOST_IS_BIG_ENDIAN)
+		return fail("%s has the other byte order; use the full build", elf->path);
 	if (!read_header(elf, ELF_T_EHDR, 0, 0, &header))
 		return false;
 
