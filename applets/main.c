@@ -1,5 +1,6 @@
 /* The dispatcher: picks the applet by the program's name or its first argument. */
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -51,8 +52,11 @@ static int run_applet(const char *name, char **arguments)
 			return call_applet(*applet, arguments);
 		near_offer(&near, (*applet)->name);
 	}
-	record_failure("this build has no applet %s%s", name, near_advice(&near));
-	return wrong_call(NULL);
+	if (*name == '-')
+		return misuse(NULL, "the applet comes first, before %s", name);
+	return misuse(NULL, "this build has no applet %s%s", name,
+	              same(name, "record") ? "; trace -e GROUP:EVENT shows an event's hits"
+	                                   : near_advice(&near));
 }
 
 static int dispatch(char **arguments)
@@ -66,7 +70,9 @@ static int dispatch(char **arguments)
 		print_overview();
 		return STATUS_WRONG_CALL;
 	}
-	if (same(word, "--help") || same(word, "-h")) {
+	if (same(word, "help") || same(word, "--help") || same(word, "-h")) {
+		if (arguments[2])
+			return run_applet(arguments[2], (char *[]){"-h", NULL});
 		print_overview();
 	} else if (same(word, "--version")) {
 		print("probebox " PROBEBOX_VERSION "\n");
@@ -77,18 +83,33 @@ static int dispatch(char **arguments)
 		/* BusyBox's -s asks for symbolic links, which are the only kind made here. */
 		char **directory = arguments + 2 + same(arguments[2], "-s");
 
-		if (directory[0] && !directory[1])
-			return status_of(install_links(*directory));
-		record_failure("--install takes one directory");
-		return wrong_call(NULL);
+		if (!directory[0] || directory[1])
+			return misuse(NULL, "--install takes one directory");
+		return status_of(install_links(*directory));
 	} else {
 		return run_applet(word, arguments + 2);
 	}
 	return STATUS_OK;
 }
 
+/*
+ * With no console, init starts with nothing open. A file of tracefs must not become the standard
+ * output or error, where it would take messages for commands.
+ */
+static void occupy_standard_descriptors(void)
+{
+	int descriptor;
+
+	do
+		descriptor = open("/", O_PATH | O_CLOEXEC);
+	while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+	close(descriptor);
+}
+
 int main(int count, char **arguments)
 {
+	occupy_standard_descriptors();
+
 	int status = count > 0 ? dispatch(arguments) : STATUS_WRONG_CALL;
 
 	if (status == STATUS_OK && (fflush(stdout) != 0 || ferror(stdout)))

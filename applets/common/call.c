@@ -26,7 +26,7 @@ static const struct flag *const target_flags[] = {&kernel_flag, &module_flag, &p
                                                   NULL};
 static const struct flag *const common_flags[] = {&quiet_flag, &verbose_flag, &help_flag, NULL};
 
-const struct flag add_flag = {'a', "add", "SPEC", "one more SPEC"};
+const struct flag add_flag = {'a', "add", "SPEC", "one more probe: POINT [ARG]..."};
 const struct flag force_flag = {'f', "force", NULL, "add: rename on a clash; del: disable first"};
 const struct flag dry_run_flag = {'n', "dry-run", NULL, "check it all, and change nothing"};
 const struct flag json_flag =
@@ -63,8 +63,8 @@ static bool has_optional_value(const struct flag *flag)
 
 static void print_help(const struct applet *applet, const struct flags *flags)
 {
-	print("Usage: probebox %s [OPTION]... %s\n%s\n\n", applet->name, applet->usage,
-	      applet->summary);
+	print("Usage: probebox %s [OPTION]...%s%s\n%s\n\n", applet->name, *applet->usage ? " " : "",
+	      applet->usage, applet->summary);
 	for_each (item, flags) {
 		const struct flag *flag = *item;
 		const char *gap = flag->argument && !has_optional_value(flag) ? " " : "";
@@ -187,13 +187,12 @@ int call_applet(const struct applet *applet, char **arguments)
 		print_help(applet, &flags);
 		return STATUS_OK;
 	}
-	if (call_has(&call, &quiet_flag) && call_has(&call, &verbose_flag)) {
-		record_failure("-q and -v contradict each other");
-		return wrong_call(&call);
-	}
-	verbosity = call_has(&call, &quiet_flag)     ? QUIET
-	            : call_has(&call, &verbose_flag) ? VERBOSE
-	                                             : NORMAL;
+
+	bool is_quiet = call_has(&call, &quiet_flag), is_verbose = call_has(&call, &verbose_flag);
+
+	if (is_quiet && is_verbose)
+		return misuse(&call, "-q and -v contradict each other");
+	verbosity = is_quiet ? QUIET : is_verbose ? VERBOSE : NORMAL;
 	return applet->run(&call);
 }
 
