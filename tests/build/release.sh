@@ -40,7 +40,7 @@ expect_ok make -j"$(nproc)" -C unpacked static ARCH=arm
 expect cmp unpacked/build/arm-full/probebox first/*-arm
 
 test_case 'the clone builds natively with glibc'
-install_from clone glibc
+install_from clone glibc CFLAGS=-O0
 expect_resolves glibc/usr/bin/probebox
 expect test -s glibc/usr/share/man/man1/probebox.1
 
