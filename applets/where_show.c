@@ -85,7 +85,7 @@ static void add_line(struct answer *answer, const struct source_line *line)
 		const char *lack = answer->place->source->lacks_lines;
 
 		put(answer, "line", NULL, NULL);
-		put(answer, NULL, "(%s)", lack ? lack : "no line information");
+		put(answer, NULL, "(%s)", lack ? lack : "no line is recorded");
 	}
 }
 
@@ -96,12 +96,11 @@ static void add_lines(struct answer *answer)
 	struct source *source = place->source;
 	struct function *function = answer->function;
 	const struct row *row = function_row_at(function, place->address);
-	const struct scope *scope = NULL;
+	const struct scope *scope = function_scope_at(function, place->address);
 	struct source_line line = {0};
 
-	if (place->has_function)
-		scope = function_scope_at(function, place->address);
-	else if (source->ops->line_at)
+	/* Assembler has lines but no functions. */
+	if (!row && source->ops->line_at)
 		source->ops->line_at(source, place->address, &line, &function->directory);
 	add_line(answer, row ? &row->source : &line);
 	put(answer, NULL, "\n", "");
@@ -304,15 +303,14 @@ static void add_probe(struct answer *answer)
 static void add_details(struct answer *answer, bool is_brief)
 {
 	struct place *place = answer->place;
-	bool is_decoded = place->has_function && !place->is_call;
 
-	answer->access.object.reason = place->is_call ? REASON_NO_ACCESS : REASON_NO_VARIABLE;
+	answer->access.object.reason = REASON_NO_ACCESS;
 	if (is_brief && !answer->as_json)
 		return;
-	if (is_decoded)
+	if (!place->is_call)
 		access_at(&place->routine, place->address, &answer->access);
 	add_access(answer);
-	if (!is_decoded)
+	if (place->is_call)
 		return;
 	if (verbosity >= VERBOSE && !answer->as_json)
 		add_clues(answer);
@@ -327,7 +325,7 @@ static void add_heading(struct answer *answer, const struct address *address)
 {
 	const struct place *place = answer->place;
 	const struct image *image = place->source->image;
-	const char *name = place->has_function ? answer->function->scopes.items->name : NULL;
+	const char *name = answer->function->scopes.items->name;
 
 	put(answer, "module", NULL, image->kind == IMAGE_MODULE ? image->name : NULL);
 	put(answer, "function", NULL, name ? name : place->symbol.name);

@@ -123,36 +123,29 @@ static struct source *open_source(const struct target_request *target, const cha
 	if (source && same(source->image->name, module))
 		return source;
 	request.module = module;
-	return target_open(&request);
+	source = target_open(&request);
+	if (!source && module && is_from_log)
+		record_failure("module %s was not found; give its .ko file to -m", module);
+	return source;
 }
 
-static bool load_function(struct place *place, struct source *source)
+static bool load_function(struct routine *routine, struct source *source, uint64_t address)
 {
-	struct function *function = &place->routine.function;
-	struct function_ids ids = {0};
+	struct function *function = &routine->function;
 
-	if (place->has_function) {
-		if (source == place->source && scope_holds(function->scopes.items, place->address))
-			return true;
-		routine_release(&place->routine);
-	}
-	place->source = source;
-	bool succeeded = source->ops->search_address(source, place->address, &ids);
-
-	if (succeeded && ids.count && !function_load(source, ids.items[0], function)) {
-		routine_release(&place->routine);
-		succeeded = false;
-	}
-	place->has_function = succeeded && ids.count;
-	vector_free(&ids);
-	return succeeded;
+	if (function->source == source && scope_holds(function->scopes.items, address))
+		return true;
+	routine_release(routine);
+	if (function_load_at(source, address, function))
+		return true;
+	routine_release(routine);
+	return false;
 }
 
 /* A frame that an exception interrupted has the address of its own instruction. */
 static bool follows_call(struct place *place)
 {
-	const struct outline *outline =
-	        place->has_function ? function_outline(&place->routine.function) : NULL;
+	const struct outline *outline = function_outline(&place->routine.function);
 	const struct step *step = outline ? outline_step(outline, place->address + 1) : NULL;
 
 	return !step || step == outline->items || step[-1].flow == FLOW_CALL ||
@@ -164,6 +157,7 @@ bool place_find(struct place *place, const struct target_request *target,
 {
 	struct source *source = open_source(target, address->module, address->is_logged);
 
+	place->source = source;
 	place->symbol = (struct symbol){0};
 	if (!source || (address->symbol && !find_symbol(source->image, address, &place->symbol)))
 		return false;
@@ -178,13 +172,12 @@ bool place_find(struct place *place, const struct target_request *target,
 		place->address &= ~(uint64_t)1;
 	place->is_call = address->is_frame && place->address != place->symbol.address;
 	place->address -= place->is_call;
-	if (!load_function(place, source))
-		return false;
+	if (!load_function(&place->routine, source, place->address))
+		return !address->symbol && !image->is_fixed &&
+		       fail("%s; it moves when it is loaded, so give SYMBOL+OFFSET", failure());
 	if (place->is_call && !follows_call(place)) {
 		place->is_call = false;
 		place->address++;
 	}
-	return place->symbol.name || place->has_function ||
-	       fail("%s has no code at %s%s", image->path, address->text,
-	            image->is_fixed ? "" : "; it moves when it is loaded, so give SYMBOL+OFFSET");
+	return true;
 }

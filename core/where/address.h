@@ -22,7 +22,6 @@ const char *address_scan(const char *string, struct address *address);
 /* Start as all zeros. One may serve many addresses, and keeps its function between them. */
 struct place {
 	bool is_call;
-	bool has_function; /* else the symbol is all that is known, as in assembler */
 	struct source *source;
 	uint64_t address;     /* in the image; for a return address, inside the call */
 	struct symbol symbol; /* the name is NULL if there is none */

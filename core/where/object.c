@@ -163,9 +163,9 @@ static void global_object(struct routine *routine, const struct value *address,
 			return;
 		}
 	}
-	object->type = routine_declared(routine, DECLARED_VARIABLE, name);
+	object->type = *routine_declared(routine, DECLARED_VARIABLE, name);
 	if (!object->type && is_hot)
-		object->type = routine_declared(routine, DECLARED_VARIABLE, "const_pcpu_hot");
+		object->type = *routine_declared(routine, DECLARED_VARIABLE, "const_pcpu_hot");
 	object->reason = REASON_NO_TYPE;
 	if (object->type) {
 		name_member(routine, name, false, object);

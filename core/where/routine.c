@@ -88,19 +88,19 @@ bool binding_holds(const struct binding *binding, uint64_t address)
 	       (!binding->is_blanket || scope_holds(binding->scope, address));
 }
 
-type_id routine_declared(struct routine *routine, enum declared_kind kind, const char *name)
+type_id *routine_declared(struct routine *routine, enum declared_kind kind, const char *name)
 {
 	struct source *source = routine->source;
 
 	for_each (known, &routine->declarations)
 		if (known->kind == kind && same(known->name, name))
-			return known->type;
-	type_id type = source->ops->declared
+			return &known->type;
+	type_id type = source->ops->declared && !routine->function.lacks_variables
 	                       ? source->ops->declared(source, &routine->function, kind, name)
 	                       : VOID_TYPE;
 
 	*vector_add(&routine->declarations) = (struct declaration){name, kind, type};
-	return type;
+	return &vector_last(&routine->declarations)->type;
 }
 
 const char *routine_keep(struct routine *routine, struct text *text)

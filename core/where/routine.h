@@ -53,8 +53,8 @@ void routine_bind(struct routine *routine);
 void routine_release(struct routine *routine);
 struct note *note_of(const struct routine *routine, const struct instruction *instruction);
 bool binding_holds(const struct binding *binding, uint64_t address);
-/* What the function's unit declares under a name, or VOID_TYPE. */
-type_id routine_declared(struct routine *routine, enum declared_kind kind, const char *name);
+/* What the function's unit declares under a name, or VOID_TYPE. It lasts until the next call. */
+type_id *routine_declared(struct routine *routine, enum declared_kind kind, const char *name);
 /* Moves a text to the function's arena. */
 const char *routine_keep(struct routine *routine, struct text *text);
 /* Cuts a number to the target's word, and extends its sign. */

@@ -38,6 +38,20 @@ struct tracker {
 
 static void seek(struct tracker *tracker, struct goal *goal, struct value *value);
 
+/* A unit that reads only the stack canary from `current` does not describe it. */
+static type_id task_type(struct routine *routine)
+{
+	struct source *source = routine->source;
+	type_id *type = routine_declared(routine, DECLARED_STRUCT, "task_struct");
+	struct variables found = {0};
+
+	if (!*type && source->ops->globals &&
+	    source->ops->globals(source, NULL, "init_task", &found) && found.count)
+		*type = found.items->type;
+	vector_free(&found);
+	return *type;
+}
+
 static void special_value(struct tracker *tracker, unsigned number, struct value *value)
 {
 	struct image *image = tracker->routine->image;
@@ -54,7 +68,7 @@ static void special_value(struct tracker *tracker, unsigned number, struct value
 	} else if (number == REGISTER_THREAD && tracker->aim != AIM_STACK) {
 		value->kind = VALUE_POINTER;
 		value->name = "current";
-		value->type = routine_declared(tracker->routine, DECLARED_STRUCT, "task_struct");
+		value->type = task_type(tracker->routine);
 	} else if (number == REGISTER_GLOBAL && image_symbol(image, "__global_pointer$", &symbol)) {
 		value_set(value, VALUE_ADDRESS, symbol.address);
 	} else if (number != REGISTER_NONE) {
@@ -128,14 +142,15 @@ static void sum_value(struct tracker *tracker, struct instruction *at, int32_t e
 	                                : routine_word(tracker->routine, sum->offset);
 }
 
-static void literal_value(const struct routine *routine, const struct value *address,
+static void literal_value(const struct routine *routine, const struct value *address, unsigned size,
                           struct value *value)
 {
 	struct image *image = routine->image;
-	unsigned size = image->arch->word_size;
 	uint8_t bytes[8];
 
-	if (image->ops->read(image, zero_extend(address->offset, 8 * size), bytes, size))
+	if (size <= sizeof(bytes) &&
+	    image->ops->read(image, zero_extend(address->offset, 8U * image->arch->word_size),
+	                     bytes, size))
 		value_set(value, VALUE_NUMBER,
 		          routine_word(routine, load_integer(bytes, size, image->big_endian)));
 }
@@ -176,8 +191,8 @@ static void loaded_value(struct tracker *tracker, struct instruction *at, unsign
 	object_at(routine, at, &address, size, &object);
 	object_contents(routine->source, &object, value);
 
-	if (object.storage == STORAGE_LITERAL && is_word)
-		literal_value(routine, &address, value);
+	if (object.storage == STORAGE_LITERAL)
+		literal_value(routine, &address, size, value);
 	if (object.storage == STORAGE_GLOBAL && !object.reason &&
 	    routine->image->kind != IMAGE_PROGRAM)
 		kernel_global_value(tracker, object.expression, value);
@@ -206,7 +221,7 @@ const char *track_callee(struct routine *routine, const struct instruction *call
 	text_add(&name, "%.*s", (int)strcspn(callee.name, "."), callee.name);
 	const char *plain = routine_keep(routine, &name);
 
-	*result = routine_declared(routine, DECLARED_FUNCTION, plain);
+	*result = *routine_declared(routine, DECLARED_FUNCTION, plain);
 	text_add(&name, "%s()", plain);
 	return routine_keep(routine, &name);
 }
