@@ -55,7 +55,9 @@ struct effect_rules {
 	void (*decode)(const struct decoder *decoder, const struct step *step, const uint8_t *bytes,
 	               struct effect *effect);
 	uint32_t preserved; /* the registers that a call leaves alone */
-	uint8_t canary;     /* the stack canary's offset in a segment, on a CPU that has those */
+	uint32_t
+	        returned; /* those that may bring something back, also from a helper in assembler */
+	uint8_t canary;   /* the stack canary's offset in a segment, on a CPU that has those */
 	bool warns_by_call; /* the kernel's WARN() calls a function, where others trap */
 };
 

@@ -321,6 +321,14 @@ static void leave_clue(struct tracker *tracker, const struct instruction *at, un
 	value->clue = clue;
 }
 
+/* A compiler uses another register after a call only where it knows that the callee spares it. */
+static uint32_t set_by(const struct routine *routine, const struct instruction *at)
+{
+	return at->step->flow == FLOW_CALL && !routine->image->is_go
+	               ? at->writes & routine->graph->rules->returned
+	               : at->writes;
+}
+
 /* Whether an instruction sets the goal; if so, merges what it sets into `value`. */
 static bool merge_setter(struct tracker *tracker, struct instruction *at, const struct goal *goal,
                          struct value *value)
@@ -332,7 +340,7 @@ static bool merge_setter(struct tracker *tracker, struct instruction *at, const 
 		if (!stored_value(tracker, at, goal, &found))
 			return false;
 	} else {
-		if (!(at->writes >> goal->number & 1))
+		if (!(set_by(tracker->routine, at) >> goal->number & 1))
 			return false;
 		written_value(tracker, at, goal, &found);
 		if (found.kind == VALUE_NUMBER && !found.origin)

@@ -33,10 +33,10 @@ expect_ok probebox where -x sample inlined+4
 expect_stdout_matches "^inlined\+4   .*sample.c:$(line_of innermost)\$"
 expect_stdout_matches "^  in number_of, inlined at .*sample.c:$(line_of middle)\$"
 expect_stdout_matches "^  in port_number, inlined at .*sample.c:$(line_of outermost)\$"
-expect_stdout_has '  reads 4 bytes: board->port->number   (struct port, offset 0)'
+expect_stdout_has '  reads 4 bytes: port->number   (struct port, offset 0)'
 expect_ok probebox where -x sample indexed+4
-expect_stdout_has "'indexed+0x4 port'"
-expect_ok probebox add -D -x sample 'indexed+0x4 port'
+expect_stdout_has "'indexed+0x0 port'"
+expect_ok probebox add -D -x sample 'indexed+0x0 port'
 
 says indexed 'reads 2 bytes: port->counts[]   (struct port, offset 20)'
 says bits 'port->{ready, busy}'

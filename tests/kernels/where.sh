@@ -3,30 +3,6 @@
 . "$(dirname "$0")/../lib/kernels.sh"
 . "$ROOT/tests/lib/where.sh"
 
-# crash KERNEL: makes dummy.ko, whose init function warns and then crashes, and runs it.
-crash() {
-	case $1 in
-	arm) options='-marm -mfloat-abi=soft -fshort-wchar' ;;
-	arm64) options=-mbranch-protection=bti ;;
-	riscv64) options='-march=rv64imac -mabi=lp64 -mno-relax -fpie' ;;
-	x86_64) options='-mcmodel=kernel -mno-red-zone -fcf-protection=branch' ;;
-	esac
-	# shellcheck disable=SC2086
-	compile "$1" gcc -g -O2 -fno-pie -fno-asynchronous-unwind-tables -fno-omit-frame-pointer \
-		$options -c -o crash.o "$FIXTURES/where/crash.c"
-	# The new code has no checksums of the functions that it calls, so the module shows none.
-	binutil "$1" objcopy --rename-section __versions=.unused -W init_module \
-		"$(debug_module "$1" dummy)" weak.ko
-	binutil "$1" ld -r -o dummy.ko crash.o weak.ko
-	"$ROOT/scripts/boot" -o . -f dummy.ko "$1" - >log <<-'END'
-		echo 0 >/proc/sys/kernel/panic_on_oops
-		grep ' [tT] [^	]*$' /proc/kallsyms >/out/kallsyms
-		dmesg -c >/dev/null
-		insmod /dummy.ko
-		dmesg >/out/dmesg
-	END
-}
-
 line_of() {
 	grep -n "$2" "$1" | head -n 1 | cut -d : -f 1
 }

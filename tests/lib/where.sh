@@ -24,11 +24,21 @@ function_symbols() {
 # instructions KERNEL COUNT: the address of each instruction in COUNT seeded functions.
 instructions() {
 	file=$(vmlinux "$1")
-	names=$(function_symbols "$file" | EXHAUSTIVE=0 sample "$2" | cut -d ' ' -f 3 | paste -s -d ,)
+	function_symbols "$file" | EXHAUSTIVE=0 sample "$2" >drawn
 	# On riscv, labels end the listing of a symbol, so they go first.
 	binutil "$1" objcopy -g -w -N '.L*' "$file" stripped
-	disassemble "$1" --no-show-raw-insn --disassemble-symbols="$names" stripped |
-		awk '/^ *[0-9a-f]+:/ && !/\t\.(word|short|byte)/ { sub(/:/, "", $1); print "0x" $1 }'
+	# The listing has their namesakes too, and the padding that follows each.
+	disassemble "$1" --no-show-raw-insn stripped \
+		--disassemble-symbols="$(cut -d ' ' -f 3 drawn | paste -s -d ,)" | awk '
+		function low(address,    i, sum) {
+			for (i = length(address) - 6; i <= length(address); i++)
+				sum = sum * 16 + index("123456789abcdef", substr(address, i, 1))
+			return sum - sum % 2 * is_thumb
+		}
+		NR == FNR { size[low($1)] = $2; next }
+		/>:$/ && $2 !~ /^<\$/ { end = low($1) + size[low($1)] }
+		/^ *[0-9a-f]+:/ && !/\t\.(word|short|byte)/ && sub(/:/, "", $1) && low($1) < end { print "0x" $1 }
+	' is_thumb="$([ "$1" = arm-vendor ] && echo 1)" drawn -
 }
 
 # our_chains FILE <ADDRESSES: "ADDRESS FILE:LINE FUNCTION FILE:LINE...", from the innermost out.
@@ -50,4 +60,29 @@ their_chains() {
 		count++ % 2 == 0 { inner = name; name = $1; next }
 		{ split($1, part, ":"); printf " %s%s:%s", (count > 2 ? inner " " : ""), part[1], part[2] }
 		END { print "" }'
+}
+
+# crash KERNEL: makes dummy.ko, whose init function warns and then crashes, and runs it.
+# The kernel's messages go to ./dmesg, and the console's to ./log.
+crash() {
+	case $1 in
+	arm) options='-marm -mfloat-abi=soft -fshort-wchar' ;;
+	arm64) options=-mbranch-protection=bti ;;
+	riscv64) options='-march=rv64imac -mabi=lp64 -mno-relax -fpie' ;;
+	x86_64) options='-mcmodel=kernel -mno-red-zone -fcf-protection=branch' ;;
+	esac
+	# shellcheck disable=SC2086
+	compile "$1" gcc -g -O2 -fno-pie -fno-asynchronous-unwind-tables -fno-omit-frame-pointer \
+		$options -c -o crash.o "$FIXTURES/where/crash.c"
+	# The new code has no checksums of the functions that it calls, so the module shows none.
+	binutil "$1" objcopy --rename-section __versions=.unused -W init_module \
+		"$(debug_module "$1" dummy)" weak.ko
+	binutil "$1" ld -r -o dummy.ko crash.o weak.ko
+	"$ROOT/scripts/boot" -o . -f dummy.ko "$1" - >log <<-'END'
+		echo 0 >/proc/sys/kernel/panic_on_oops
+		grep ' [tT] [^	]*$' /proc/kallsyms >/out/kallsyms
+		dmesg -c >/dev/null
+		insmod /dummy.ko
+		dmesg >/out/dmesg
+	END
 }

@@ -279,5 +279,6 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 const struct effect_rules arm_effects = {
         .decode = decode_effect,
         .preserved = 0x2ff0, /* r4-r11, sp */
+        .returned = 0x400f,  /* r0-r3, lr */
         .warns_by_call = true,
 };

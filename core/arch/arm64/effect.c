@@ -282,5 +282,7 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 }
 
 const struct effect_rules arm64_effects = {
-        .decode = decode_effect, .preserved = 0xbff80000, /* x19-x29, sp */
+        .decode = decode_effect,
+        .preserved = 0xbff80000, /* x19-x29, sp */
+        .returned = 0x400000ff,  /* x0-x7, lr */
 };

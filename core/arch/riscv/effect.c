@@ -247,5 +247,7 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 }
 
 const struct effect_rules riscv_effects = {
-        .decode = decode_effect, .preserved = 0x0ffc031c, /* sp, gp, tp, s0-s11 */
+        .decode = decode_effect,
+        .preserved = 0x0ffc031c, /* sp, gp, tp, s0-s11 */
+        .returned = 0xc22,       /* ra, t0, a0, a1 */
 };

@@ -387,5 +387,6 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 const struct effect_rules x86_64_effects = {
         .decode = decode_effect,
         .preserved = 0xf0c8, /* bx, bp, sp, r12-r15 */
+        .returned = A | D | C,
         .canary = 40,
 };
