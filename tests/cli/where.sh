@@ -43,14 +43,37 @@ says bits 'port->{ready, busy}'
 says global 'first_port.link.previous   (struct port, offset 12)'
 says through_union 'port->{peer | other}'
 says through_union 'unknown: pointer from a union'
-says untyped 'unknown: no type'
+says untyped 'unknown: no type   (at port->private)'
 says integer 'unknown: not a pointer'
 says beyond 'unknown: offset past the end'
 says either 'unknown: paths disagree'
 says caller 'register save or restore'
+says many 'writes 4 bytes: an argument of take_five()   (argument)'
+
+test_case 'answers come in the order of the questions'
+expect_ok probebox where -x sample indexed+4 bits indexed
+expect_equal "$(grep -o '^[a-z][^ ]*' "$STDOUT" | xargs)" 'indexed+4 bits indexed'
+
+test_case 'an address inside an instruction gets no member'
+expect_ok probebox where -x sample inlined+5
+expect_stdout_has 'access unknown: no instruction starts there'
+
+test_case 'the suggested command can be pasted, whatever the path'
+cp sample "it's \$(x)"
+expect_ok probebox where -x "it's \$(x)" indexed+4
+sed -n 's/^  probe it: probebox trace/probebox add -D/p' "$STDOUT" >suggested
+eval "set -- $(cat suggested)"
+expect_equal "$5" "$PWD/it's \$(x)"
+
+test_case 'assembler has lines'
+printf '.text\n.global bare\nbare:\nnop\nldr r0, [r0]\n.size bare, 8\n' >bare.S
+compile arm gcc -g -marm -nostdlib -Wl,-e,bare -o bare bare.S
+expect_ok probebox where -x bare bare+4
+expect_stdout_has bare.S:5
 
 test_case '-v shows the steps and the registers'
-expect_ok probebox where -v -x sample inlined+4 indexed
+expect_ok probebox where -v -x sample chained+4 indexed
+expect_stdout_has '  reads 4 bytes: board->port->number '
 expect_stdout_matches '^    from \+0x0: r[0-9] = board->port$'
 expect_stdout_has '  r1: i'
 
@@ -69,15 +92,15 @@ expect_error 1 'from another build' probebox where -x sample inlined+4/0x400
 
 test_case 'wrong addresses are refused, and the others still answered'
 expect_error 1 'has no function nothing' probebox where -x sample nothing+4 inlined+4
-expect_stdout_has 'board->port->number'
+expect_stdout_has 'port->number'
 expect_error 1 'does not fit' probebox where -x sample inlined+0x400
-expect_error 1 'has no code at' probebox where -x sample 0x7000000
+expect_error 1 'has no function at' probebox where -x sample 0x7000000
 expect_error 2 'is not SYMBOL+OFFSET' probebox where -x sample inlined+x
 expect_error 2 'name an address' probebox where -x sample
 
 after_call=$(llvm-objdump -d --disassemble-symbols=caller sample | awk '/^ *[0-9a-f]+:/ { n += 4 } /\tbl\t/ { print n }')
 cat >log <<-END
-	PC is at inlined+0x4/$(size_of inlined)
+	PC is at chained+0x4/$(size_of chained)
 	LR is at caller+$(printf %#x "$after_call")/$(size_of caller)
 	r3 : 00000000  r2 : 00000007  r1 : 00000001  r0 : 00000000
 END
@@ -91,6 +114,10 @@ test_case 'prefixes, colours and CRLF change nothing'
 probebox where --json -x sample - <log >plain
 sed 's/^/Jan  2 10:00:01 board kernel: \x1b[32m[ 1.500000] \x1b[0m/; s/$/\r/' log >saved
 expect_ok probebox where --json -x sample - <saved
+expect_same_file "$STDOUT" plain
+
+test_case 'a log may be named'
+expect_ok probebox where --json -x sample saved
 expect_same_file "$STDOUT" plain
 
 test_case 'a log with no address is refused'

@@ -27,6 +27,12 @@ for kernel in ${KERNELS:-$ARCHES}; do
 		expect_stdout_matches "^  calls at .*crash.c:$(line_of "$FIXTURES/where/crash.c" "$text")\$"
 	done
 
+	test_case "$kernel: the serial console's copy gives the same answers"
+	probebox where --json -k "$vmlinux" -m dummy.ko dmesg | grep '"null":' >from-dmesg
+	expect_ok probebox where --json -k "$vmlinux" -m dummy.ko log
+	expect_stdout_has "$(cat from-dmesg)"
+	expect [ -s from-dmesg ]
+
 	test_case "$kernel: another kernel's vmlinux is exposed"
 	expect_error 1 'from another build' probebox where -k "$(vmlinux "$([ "$kernel" = arm ] && echo arm64 || echo arm)")" - <dmesg
 
@@ -46,7 +52,7 @@ for kernel in ${KERNELS:-$ARCHES}; do
 	instructions "$kernel" 40 | sample 300 >addresses
 	our_chains "$vmlinux" <addresses >ours
 	cut -d ' ' -f 1 ours | their_chains "$vmlinux" >theirs
-	expect [ "$(wc -l <ours)" -ge 250 ]
+	expect [ "$(wc -l <ours)" -ge 290 ]
 	expect_same_file ours theirs
 
 	test_case "$kernel: add accepts the suggested probes"
