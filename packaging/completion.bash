@@ -34,10 +34,10 @@ _probebox_events() {
 
 # Prints what could stand in place of the caller's stem.
 _probebox_candidates() {
-	if [[ ! $applet ]]; then
+	if [[ $current == -* ]]; then
+		"$probebox" ${applet:+"$applet"} --help | grep -oE -e '--[a-z][a-z-]*'
+	elif [[ ! $applet ]]; then
 		"$probebox" --list
-	elif [[ $current == -* ]]; then
-		"$probebox" "$applet" --help | grep -oE -e '--[a-z][a-z-]*'
 	elif [[ $previous == -e || $previous == --event || $applet == del || $applet == list ]]; then
 		_probebox_events
 	elif [[ $wants_value && ! $previous =~ ^-(a|D|L|V|-add|-definition|-line|-vars)$ ]]; then

@@ -11,15 +11,17 @@ expect_ok "$prefix/bin/probe-funcs" -x "$prefix/bin/probebox" main
 expect_stdout main
 expect_in has "$prefix/share/probebox/initramfs-hook" "'/opt/pb/bin/probebox'"
 
-test_case 'the man page has every line of every --help'
-expect_ok groff -ww -man -Tascii -P-cbou -rLL=200n "$prefix/share/man/man1/probebox.1"
+test_case 'the man page says what --help says, word for word'
+expect_ok groff -ww -man -Tascii -P-cbou -rHY=0 -rLL=500n "$prefix/share/man/man1/probebox.1"
 expect_stderr ''
-tr -s ' \n' ' ' <"$STDOUT" >manual
-for applet in '' $(probebox --list); do
-	probebox ${applet:+"$applet"} --help | sed 's/^Usage://' | tr -s ' ' | while read -r line; do
-		expect_in has manual "$line"
+sed '1,/^SYNOPSIS/d; /^PROBES/,$d' "$STDOUT" | grep -oE '[^ ]+' >manual
+{
+	probebox --help && echo APPLETS
+	for applet in $(probebox --list); do
+		echo "$applet" && probebox "$applet" --help
 	done
-done
+} | sed 's/^Usage://' | grep -oE '[^ ]+' >help
+expect_same_file manual help
 
 # offer LINE [WORD]: what bash offers. WORD is the text that readline would replace.
 offer() {
@@ -34,6 +36,8 @@ offer 'probebox tr'
 expect_stdout trace
 offer 'probebox add --vml'
 expect_stdout --vmlinux
+offer 'probebox --ins'
+expect_stdout --install
 
 test_case 'bash completes functions'
 offer 'probebox add -x orders pri'
