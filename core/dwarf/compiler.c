@@ -132,34 +132,86 @@ static bool needs_high_bits(const struct expr *expr)
 	       needs_high_bits(expr->left) || needs_high_bits(expr->right);
 }
 
+static bool is_in_frame(const struct viewpoint *viewpoint, const struct expr *address)
+{
+	struct function *function = viewpoint->function;
+	int64_t offset;
+	const struct expr *base = expr_split(address, &offset);
+
+	if (base->op != EXPR_REGISTER)
+		return false;
+	if (base->value == function->source->image->arch->stack_pointer)
+		return true;
+	const struct frame_rule *rule =
+	        dwarf_frame_rule(dwarf_of(function->source), function, viewpoint->address);
+
+	/* A frame that was realigned has its CFA in an expression, and its slots at the frame
+	 * pointer. */
+	return rule && (rule->cfa.expression.section || base->value == rule->cfa.base_register);
+}
+
+static bool reads_outside_frame(const struct viewpoint *viewpoint, const struct expr *expr)
+{
+	if (!expr)
+		return false;
+	return expr->op == EXPR_LOAD ? !is_in_frame(viewpoint, expr->left)
+	                             : reads_outside_frame(viewpoint, expr->left) ||
+	                                       reads_outside_frame(viewpoint, expr->right);
+}
+
+/* When clang spills an operand, it may go on to compute with the slot's address. */
+static bool uses_slot_address(const struct viewpoint *viewpoint, const struct expr *expr)
+{
+	return expr && expr->op != EXPR_LOAD &&
+	       (is_in_frame(viewpoint, expr) || uses_slot_address(viewpoint, expr->left) ||
+	        uses_slot_address(viewpoint, expr->right));
+}
+
 bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *unit,
                            const struct piece *piece, bool is_whole)
 {
 	struct source *source = viewpoint->function->source;
+	const struct expr *expr = piece->expr;
 	/* GCC leaves out the mask of a bitfield that starts on a byte, and nothing marks those. */
-	bool may_be_bitfield = viewpoint->is_tracked && !viewpoint->reads_frame &&
-	                       (piece->in_memory || viewpoint->reads_memory);
-	bool is_computed = !piece->in_memory && piece->expr->left;
+	bool may_be_bitfield =
+	        viewpoint->is_tracked && (piece->in_memory ? !is_in_frame(viewpoint, expr)
+	                                                   : reads_outside_frame(viewpoint, expr));
+	bool is_computed = !piece->in_memory && expr->left;
 	struct type type;
 
 	if (!may_be_bitfield && !is_computed)
 		return false;
 	struct compiler compiler = read_compiler(unit);
 
-	if (!compiler.is_gcc && !compiler.is_clang)
+	if (compiler.is_clang && is_computed && has_bitwise_logic(expr))
+		return true;
+	if ((!compiler.is_gcc && !compiler.is_clang) ||
+	    !type_resolve(source, viewpoint->variable->type, &type) || type.kind == TYPE_POINTER)
 		return false;
-	if (compiler.is_clang && has_bitwise_logic(piece->expr))
-		return is_computed;
-	if (!type_resolve(source, viewpoint->variable->type, &type) || type.kind == TYPE_POINTER)
-		return false;
-	/* When clang spills an operand, it may go on to compute with the slot's address. */
 	if (compiler.is_clang)
-		return is_computed && viewpoint->reads_frame && !viewpoint->reads_memory;
+		return is_computed && uses_slot_address(viewpoint, expr);
 	if (may_be_bitfield)
 		return !piece->in_memory || !type_is_record(&type);
 	/* An operation whose result is 64 bits wide as it stands was a 64-bit one. */
 	return source->image->arch->word_size == 8 &&
 	       (is_whole && type.size == 8
-	                ? needs_high_bits(piece->expr->left) || needs_high_bits(piece->expr->right)
-	                : needs_high_bits(piece->expr));
+	                ? needs_high_bits(expr->left) || needs_high_bits(expr->right)
+	                : needs_high_bits(expr));
+}
+
+bool dwarf_is_untracked(struct function *function, struct dw_unit *unit,
+                        const struct variable *variable, struct location location)
+{
+	const struct variables *own = &function->scopes.items->variables;
+	bool is_own_parameter = variable->is_parameter && variable >= own->items &&
+	                        variable < own->items + own->count;
+
+	if (!function->is_optimized)
+		return false;
+	struct compiler compiler = read_compiler(unit);
+
+	/* GCC also gives up tracking by itself, with no trace, in a function that is too large. */
+	return compiler.skips_tracking ||
+	       (compiler.is_gcc && !is_own_parameter && !location.items->loss &&
+	        !location.items->in_memory && location.items->expr->op == EXPR_REGISTER);
 }

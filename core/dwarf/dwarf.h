@@ -267,14 +267,16 @@ struct viewpoint {
 	uint64_t address;
 	bool is_tracked; /* from a list, and not the location that a parameter arrives in */
 	/* Reducing fills in the rest. */
-	uint64_t limit;                 /* the result holds up to this address at most */
-	bool reads_registers;           /* so it is not the same all through the program */
-	bool is_outside_frame;          /* it needs a frame that is not set up here */
-	bool reads_frame, reads_memory; /* in the latest piece */
+	uint64_t limit;        /* the result holds up to this address at most */
+	bool reads_registers;  /* so it is not the same all through the program */
+	bool is_outside_frame; /* it needs a frame that is not set up here */
 	unsigned steps;
 };
 
-/* In compiler.c: whether the latest piece is of a kind that the unit's compiler gets wrong. */
+/* In compiler.c: whether one location for a whole scope may be a home that others share. */
+bool dwarf_is_untracked(struct function *function, struct dw_unit *unit,
+                        const struct variable *variable, struct location location);
+/* In compiler.c: whether a piece is of a kind that the unit's compiler gets wrong. */
 bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *unit,
                            const struct piece *piece, bool is_whole);
 

@@ -1,5 +1,6 @@
 /* Reducing a whole location expression, at one address, to pieces or to the reason for its loss. */
 #include "core/dwarf/machine.h"
+#include "core/source/graph.h"
 
 enum {
 	MAX_STEPS = 400, /* for one piece, over all its branches */
@@ -57,11 +58,8 @@ static void add_offset(struct machine *machine, uint64_t offset)
 
 static void push_register(struct machine *machine, uint64_t number, uint64_t offset)
 {
-	const struct arch *arch = dwarf_of_machine(machine)->source.image->arch;
-
 	machine->viewpoint->reads_registers = true;
-	machine->viewpoint->reads_frame |= number == arch->stack_pointer;
-	if (arch_is_float_register(arch, number))
+	if (arch_is_float_register(dwarf_of_machine(machine)->source.image->arch, number))
 		machine_lose(machine, LOSS_FLOAT);
 	machine_push(machine, machine_leaf(machine, EXPR_REGISTER, number));
 	add_offset(machine, offset);
@@ -98,7 +96,7 @@ static void push_frame_base(struct machine *machine)
 	struct dw_entry function;
 	struct dw_list list;
 
-	viewpoint->reads_registers = viewpoint->reads_frame = true;
+	viewpoint->reads_registers = true;
 	for (bool has_base = viewpoint->function->id &&
 	                     entry_of_id(dwarf, viewpoint->function->id, &function) &&
 	                     dw_locations(&function, DW_AT_frame_base, &list);
@@ -146,6 +144,31 @@ static struct range untouched_range(struct function *function)
 	return range;
 }
 
+/* Compilers lose track of some registers that still hold what another one held at entry. */
+static bool push_kept_copy(struct machine *machine, struct dw_cursor code)
+{
+	struct viewpoint *viewpoint = machine->viewpoint;
+	struct dw_cursor rest = machine->code;
+	struct dw_operation operation, next;
+	struct type type;
+	uint64_t until = UINT64_MAX;
+
+	if (!dw_next_operation(machine->unit, &code, &operation) || operation.code != DW_OP_regx ||
+	    operation.first >= GENERAL_REGISTERS)
+		return false;
+	bool is_narrow =
+	        dw_next_operation(machine->unit, &rest, &next) && next.code == DW_OP_stack_value &&
+	        type_resolve(viewpoint->function->source, viewpoint->variable->type, &type) &&
+	        type.size <= 4;
+	uint32_t holders = entry_value_holders(viewpoint->function, (unsigned)operation.first,
+	                                       is_narrow, viewpoint->address, &until);
+
+	hold_until(machine, until);
+	if (holders)
+		push_register(machine, (unsigned)__builtin_ctz(holders), 0);
+	return holders;
+}
+
 static void push_entry_value(struct machine *machine, struct dw_cursor code)
 {
 	struct viewpoint *viewpoint = machine->viewpoint;
@@ -159,7 +182,7 @@ static void push_entry_value(struct machine *machine, struct dw_cursor code)
 	if (range_holds(range, viewpoint->address)) {
 		hold_until(machine, range.end);
 		push_result(machine, code);
-	} else {
+	} else if (!CONFIG_WHERE || !function->scopes.count || !push_kept_copy(machine, code)) {
 		machine_lose(machine, LOSS_ENTRY_VALUE);
 	}
 }
@@ -206,7 +229,6 @@ static void load(struct machine *machine, uint64_t size, uint64_t type_offset)
 	struct term_type type = read_type(machine, type_offset);
 	struct term term = machine_pop(machine);
 
-	machine->viewpoint->reads_memory = true;
 	if (size != 1 && size != 2 && size != 4 && size != 8)
 		machine_lose(machine, LOSS_UNSUPPORTED);
 	machine_push(machine,
@@ -375,7 +397,6 @@ static struct piece reduce_piece(struct viewpoint *viewpoint, struct dw_unit *un
 	if (!dw_more(&code))
 		return (struct piece){.loss = LOSS_OPTIMIZED_OUT};
 	viewpoint->steps = 0;
-	viewpoint->reads_frame = viewpoint->reads_memory = false;
 	start(&machine, viewpoint, unit, code);
 	run(&machine);
 	if (offset && machine.is_value) {

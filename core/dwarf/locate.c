@@ -78,7 +78,7 @@ static void add_located(struct locator *locator, bool is_own)
 
 	if (!viewpoint.reads_registers)
 		add_everywhere(spans, location);
-	else if (function->is_optimized && read_compiler(list->unit).skips_tracking)
+	else if (is_own && dwarf_is_untracked(function, list->unit, locator->variable, location))
 		add_everywhere(spans, location_lost(&function->arena, LOSS_UNTRACKED));
 	else if (is_own)
 		for_each (range, &function->scopes.items->ranges)

@@ -28,15 +28,28 @@ static const char *near_markers(const struct site_search *search)
 	return near_advice(&near);
 }
 
+static const char *loaded_module_of(const struct site_search *search)
+{
+	struct image *running = search->target->is_live && !search->target->program
+	                                ? running_image_open(NULL)
+	                                : NULL;
+	struct symbol symbol;
+
+	return running && image_symbol(running, search->point->function, &symbol) ? symbol.module
+	                                                                          : NULL;
+}
+
 static void explain_no_function(struct site_search *search)
 {
 	const struct point *point = search->point;
 	struct source *source = search->source;
-	const char *advice = "";
+	const char *advice = "", *module;
 
 	if (point->file && search->symbols.count)
 		advice = source->lacks_lines ? format(": %s", source->lacks_lines)
 		                             : "; leave out the @FILE";
+	else if (HAS_DEBUG_SOURCE && (module = loaded_module_of(search)))
+		advice = format("; it is in a module: add -m %s", module);
 	else if (CONFIG_PACK && source->part)
 		advice = format("; this pack holds only %s", source->part);
 	else if (!search->options.is_quiet && !is_glob(point->function))

@@ -107,23 +107,30 @@ static bool place(struct site_search *search, struct site *site, bool is_vouched
 {
 	const char *refusal = function_refusal(search);
 	const struct outline *outline = refusal ? NULL : function_outline(&search->function);
+	bool is_later = false;
 
 	site->address = site->at.address;
 	if (CONFIG_DECODE && outline) {
 		const struct step *step = outline_place(outline, site->address);
 
-		if (step)
-			site->address = step->address;
-		else
+		if (!step) {
 			refusal = failure();
+		} else {
+			site->address = step->address;
+			/* Passing over instructions that change no variable changes no answer. */
+			while (step->address > site->at.address && step[-1].is_inert)
+				step--;
+			is_later = step->address > site->at.address;
+		}
 	} else if (!refusal) {
 		refusal = place_unseen(search, site, is_vouched);
+		is_later = site->address > site->at.address;
 	}
 	if (refusal) {
 		skip(search, site, refusal);
 		return false;
 	}
-	if (site->address > site->at.address) {
+	if (is_later) {
 		site->wanted = site->at;
 		site->at = (struct moment){site->address, 0};
 	}

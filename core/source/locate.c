@@ -298,8 +298,9 @@ bool function_locate(struct function *function, const struct variable *variable,
 	    (succeeded = convention_parameter(function, (size_t)(variable - own->variables.items),
 	                                      &passed)))
 		*location = entry_location(function, &spans, *location, passed);
-	if (is_own_parameter && !spans.count && function->symbol.name &&
-	    is_clone_name(function->symbol.name))
+	if (is_own_parameter && location->items->loss == LOSS_OPTIMIZED_OUT &&
+	    location->count == 1 && (!spans.count || function_is_entry(function, at.address)) &&
+	    function->symbol.name && is_clone_name(function->symbol.name))
 		*location = location_lost(&function->arena, LOSS_NOT_PASSED);
 	vector_free(&spans);
 	return succeeded;

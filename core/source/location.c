@@ -21,8 +21,8 @@ const char *loss_text(enum loss loss)
 	        [LOSS_TOO_MANY] = "has too many members to record unasked",
 	        [LOSS_TAIL_CALL] = "is left to a tail call",
 	        [LOSS_MISDESCRIBED] = "has a kind of location that this compiler gets wrong",
-	        [LOSS_UNTRACKED] =
-	                "was compiled with -fno-var-tracking (CONFIG_DEBUG_INFO_REDUCED)",
+	        [LOSS_UNTRACKED] = "was not tracked by the compiler, as under "
+	                           "CONFIG_DEBUG_INFO_REDUCED or -fno-var-tracking",
 	        [LOSS_VOID] = "is void",
 	        [LOSS_NO_SYMBOL] = "has no unique symbol that the kernel could find it by",
 	        [LOSS_NARROW_POINTER] =

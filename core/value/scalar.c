@@ -98,7 +98,9 @@ static bool wildcard_scalars(const struct site *site, bool with_locals, struct s
 		const struct variable *variable = *item;
 		size_t before = scalars->count, limit = before + MAX_WILDCARD_SCALARS + 1;
 
-		if (!variable->is_parameter && (!with_locals || site->kind == SITE_PAIRED_ENTRY))
+		/* Those that start with __ are macros' and the compiler's, such as __func__. */
+		if (!variable->is_parameter && (!with_locals || site->kind == SITE_PAIRED_ENTRY ||
+		                                after_prefix(variable->name, "__")))
 			continue;
 		succeeded = succeeded && variable_scalars(site, variable, limit, scalars);
 		if (scalars->count == limit) {
