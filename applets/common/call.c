@@ -80,7 +80,7 @@ static void print_help(const struct applet *applet, const struct flags *flags)
 /* A long name may be cut short, while it stays unambiguous. */
 static const struct flag *find_long(const struct flags *flags, const char *name)
 {
-	struct near near = {.wanted = name};
+	struct near near = {.wanted = format("--%s", name)};
 	const struct flag *found = NULL;
 	unsigned matches = 0;
 
@@ -91,11 +91,11 @@ static const struct flag *find_long(const struct flags *flags, const char *name)
 			return *flag;
 		if (rest && matches++ == 0)
 			found = *flag;
-		near_offer(&near, (*flag)->name);
+		near_offer(&near, format("--%s", (*flag)->name));
 	}
 	if (matches == 1)
 		return found;
-	record_failure("%s option --%s%s", matches ? "ambiguous" : "unknown", name,
+	record_failure("%s option %s%s", matches ? "ambiguous" : "unknown", near.wanted,
 	               near_advice(&near));
 	return NULL;
 }

@@ -18,7 +18,8 @@ void store_integer(void *bytes, size_t size, bool big_endian, uint64_t value)
 		byte[big_endian ? size - 1 - i : i] = (uint8_t)value;
 }
 
-uint64_t zero_extend(uint64_t value, unsigned bits)
+/* GCC takes a 64-bit shift for one instruction, and would copy it into every caller. */
+__attribute__((noinline)) uint64_t zero_extend(uint64_t value, unsigned bits)
 {
 	return bits < 64 ? value & ((UINT64_C(1) << bits) - 1) : value;
 }

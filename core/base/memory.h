@@ -6,6 +6,7 @@
 #define CORE_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* An empty arena is all zeros. */
 struct arena {
@@ -36,10 +37,11 @@ void *resize(void *items, size_t count, size_t size);
 /* Stable. */
 #define vector_sort(vector, compare) vector_order(vector, sizeof(*(vector)->items), compare)
 
-/* Anything with `items` and `count` can be walked. */
-#define for_each(item, vector)                                     \
-	for (__typeof__(&*(vector)->items) item = (vector)->items; \
-	     item && item < (vector)->items + (vector)->count; item++)
+/* Walks anything with `items` and `count`. The end is an integer, as `items` may be NULL. */
+#define for_each(item, vector)                                                               \
+	for (__typeof__(&*(vector)->items) item = (vector)->items;                           \
+	     (uintptr_t)item < (uintptr_t)(vector)->items + (vector)->count * sizeof(*item); \
+	     item++)
 
 void *vector_append(void *vector, size_t item_size);
 void vector_order(void *vector, size_t item_size, int (*compare)(const void *, const void *));

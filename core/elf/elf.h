@@ -54,7 +54,7 @@ struct elf {
 	struct file file;
 	struct arena arena;
 	bool is_wide;
-	uint64_t imports_start;
+	uint32_t imports_start;
 	struct {
 		uint32_t *items;
 		size_t count;

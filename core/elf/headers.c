@@ -181,7 +181,7 @@ static bool fill_section(struct section *section, const union section_header *he
 		    elf->imports_start > MAX_RELOCATABLE_SIZE)
 			return elf_damaged(elf, "over 1 GiB of code and data");
 		section->address = elf->imports_start;
-		elf->imports_start += align_up(section->size + 1, SECTION_SPACING);
+		elf->imports_start += (uint32_t)align_up(section->size + 1, SECTION_SPACING);
 	}
 	if (!section->has_contents)
 		return true;

@@ -31,12 +31,11 @@ struct block {
 };
 
 struct inflater {
-	struct position now;
 	bool is_running;
+	uint32_t restart_count, restart_blocks, block_count;
+	struct position now;
 	struct position *restarts[MAX_RESTARTS];
-	uint32_t restart_count, restart_blocks;
 	struct block blocks[KEPT_STRING_BLOCKS];
-	uint32_t block_count;
 	unsigned char input[INPUT_SIZE];
 };
 

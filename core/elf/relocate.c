@@ -13,17 +13,22 @@ enum {
 	MAX_SYMBOLS = 8 << 20,
 };
 
-struct relocations {
-	struct window table;
-	struct range *runs; /* of r_offset; NULL until the first read */
+/* Offsets in the section; the end is excluded. */
+struct span {
+	size_t start, end;
 };
 
-/* Walks the relocations whose r_offset lies in a range, in the table's order. */
+struct relocations {
+	struct window table;
+	struct span *runs; /* NULL until the first read */
+};
+
+/* Walks the relocations that lie in a span, in the table's order. */
 struct walk {
-	struct range places;
-	uint64_t next;
-	Elf64_Rela relocation;
+	struct span places;
 	bool has_failed;
+	size_t next, place;
+	Elf64_Rela relocation;
 };
 
 static void attach(struct section *section, struct section *table)
@@ -58,27 +63,26 @@ void relocations_release(struct relocations *relocations)
 static bool load_symbol_values(struct elf *elf, struct section *symbols)
 {
 	struct window window = {.section = symbols};
-	uint64_t count = window_count(&window);
-	bool done = count <= MAX_SYMBOLS || elf_damaged(elf, symbols->name);
-	uint32_t *values =
-	        done ? arena_allocate(&elf->arena, (size_t)count * sizeof(*values)) : NULL;
+	size_t count = window_count(&window);
+	uint32_t number = 0;
+	Elf64_Sym symbol;
 
-	for (uint32_t number = 1; done && number < count; number++) {
-		Elf64_Sym symbol;
+	if (count > MAX_SYMBOLS)
+		return elf_damaged(elf, symbols->name);
 
-		done = window_symbol(&window, number, &symbol);
-		if (done && (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_COMMON))
-			symbol.st_value = elf->imports_start +
-			                  (uint64_t)(number - symbols->info) * IMPORT_SPACING;
-		if (done)
-			values[number] = (uint32_t)symbol.st_value;
-	}
+	uint32_t *values = arena_allocate(&elf->arena, count * sizeof(*values));
+
+	while (++number < count && window_symbol(&window, number, &symbol))
+		values[number] =
+		        symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_COMMON
+		                ? elf->imports_start + (number - symbols->info) * IMPORT_SPACING
+		                : (uint32_t)symbol.st_value;
 	window_release(&window);
-	if (done) {
-		elf->symbol_values.items = values;
-		elf->symbol_values.count = (size_t)count;
-	}
-	return done;
+	if (number < count)
+		return false;
+	elf->symbol_values.items = values;
+	elf->symbol_values.count = count;
+	return true;
 }
 
 const char *elf_import_name(struct elf *elf, uint64_t address)
@@ -89,10 +93,11 @@ const char *elf_import_name(struct elf *elf, uint64_t address)
 	const char *name = NULL;
 	Elf64_Sym symbol;
 
-	if (!elf->is_relocatable || !symbols.section || offset % IMPORT_SPACING)
+	if (!elf->is_relocatable || !symbols.section || offset > UINT32_MAX ||
+	    offset % IMPORT_SPACING)
 		return NULL;
 
-	uint64_t number = symbols.section->info + offset / IMPORT_SPACING;
+	size_t number = symbols.section->info + (size_t)offset / IMPORT_SPACING;
 
 	if (number < window_count(&symbols) && window_symbol(&symbols, number, &symbol) &&
 	    symbol.st_shndx == SHN_UNDEF && (names.section = section_linked(symbols.section)))
@@ -104,52 +109,62 @@ const char *elf_import_name(struct elf *elf, uint64_t address)
 	return name;
 }
 
-static bool survey(struct elf *elf, struct relocations *relocations)
+/* Reads the next relocation. One that is for another section has the place SIZE_MAX. */
+static bool walk_step(struct section *section, struct walk *walk)
 {
-	struct section *symbols = elf_section_of_type(elf, SHT_SYMTAB);
-	struct window *table = &relocations->table;
-	uint64_t count = window_count(table);
+	walk->has_failed =
+	        !window_relocation(&section->relocations->table, walk->next++, &walk->relocation);
 
+	uint64_t offset =
+	        walk->relocation.r_offset - (section->elf->is_relocatable ? 0 : section->address);
+
+	walk->place = offset < section->size ? (size_t)offset : SIZE_MAX;
+	return !walk->has_failed;
+}
+
+static bool survey(struct section *section)
+{
+	struct elf *elf = section->elf;
+	struct section *symbols = elf_section_of_type(elf, SHT_SYMTAB);
+	struct window *table = &section->relocations->table;
+	size_t count = window_count(table);
+
+	if (section->size > MAX_TABLE_SIZE)
+		return elf_damaged(elf, "a section over 2 GiB has relocations");
 	if (table->section->compression)
 		return elf_damaged(elf, table->section->name);
 	if (elf->is_relocatable && symbols && !elf->symbol_values.items &&
 	    !load_symbol_values(elf, symbols))
 		return false;
 
-	size_t run_count = (size_t)(count / RUN_LENGTH) + 1;
-	struct range *runs = arena_allocate(&elf->arena, run_count * sizeof(*runs));
+	struct span *runs = arena_allocate(&elf->arena, (count / RUN_LENGTH + 1) * sizeof(*runs));
 
-	for (uint64_t number = 0; number < count; number++) {
-		struct range *run = &runs[number / RUN_LENGTH];
-		Elf64_Rela relocation;
+	for (struct walk walk = {0}; walk.next < count;) {
+		struct span *run = &runs[walk.next / RUN_LENGTH];
 
-		if (!window_relocation(table, number, &relocation))
+		if (!walk_step(section, &walk))
 			return false;
-		if (number % RUN_LENGTH == 0 || relocation.r_offset < run->start)
-			run->start = relocation.r_offset;
-		if (relocation.r_offset >= run->end)
-			run->end = relocation.r_offset + 1;
+		if (!run->end || walk.place < run->start)
+			run->start = walk.place;
+		if (walk.place + 1 > run->end)
+			run->end = walk.place + 1;
 	}
-	relocations->runs = runs;
+	section->relocations->runs = runs;
 	return true;
 }
 
-static bool walk_next(struct relocations *relocations, struct walk *walk)
+static bool walk_next(struct section *section, struct walk *walk)
 {
-	uint64_t count = window_count(&relocations->table);
+	size_t count = window_count(&section->relocations->table);
 
 	while (walk->next < count) {
-		struct range run = relocations->runs[walk->next / RUN_LENGTH];
+		const struct span *run = &section->relocations->runs[walk->next / RUN_LENGTH];
 
-		if (run.start >= walk->places.end || run.end <= walk->places.start) {
+		if (run->start >= walk->places.end || run->end <= walk->places.start)
 			walk->next += RUN_LENGTH;
-			continue;
-		}
-		walk->has_failed =
-		        !window_relocation(&relocations->table, walk->next++, &walk->relocation);
-		if (walk->has_failed)
+		else if (!walk_step(section, walk))
 			break;
-		if (range_holds(walk->places, walk->relocation.r_offset))
+		else if (walk->places.start <= walk->place && walk->place < walk->places.end)
 			return true;
 	}
 	return false;
@@ -166,10 +181,10 @@ static uint64_t target_of(const struct elf *elf, const Elf64_Rela *relocation)
 /* riscv's second instruction of a pair names the first, and that one names the target. */
 static uint64_t distance_computed_at(struct section *section, uint64_t address)
 {
-	uint64_t offset = address - section->address;
+	size_t offset = (size_t)(address - section->address);
 	struct walk walk = {.places = {offset, offset + 1}};
 
-	while (walk_next(section->relocations, &walk))
+	while (walk_next(section, &walk))
 		if (ELF64_R_TYPE(walk.relocation.r_info) == R_RISCV_PCREL_HI20)
 			return target_of(section->elf, &walk.relocation) - address;
 	return 0;
@@ -190,10 +205,10 @@ static bool apply(struct section *section, const Elf64_Rela *relocation, unsigne
 	}
 	/* Code has many kinds that say nothing of control flow; debug information needs all. */
 	if (!kind)
-		return section->is_allocated || fail("%s of %s has a relocation of type %" PRIu32
-		                                     ", which probebox does not "
-		                                     "know; it needs a newer probebox",
-		                                     section->name, elf->path, type);
+		return section->is_allocated ||
+		       fail("%s of %s has a relocation of type %" PRIu32
+		            ", which probebox does not know; it needs a newer probebox",
+		            section->name, elf->path, type);
 	if (ELF64_R_SYM(relocation->r_info) >= elf->symbol_values.count)
 		return elf_damaged(elf, section->relocations->table.section->name);
 
@@ -230,21 +245,19 @@ static bool apply(struct section *section, const Elf64_Rela *relocation, unsigne
 }
 
 /* A field that crosses either end of the piece is read and relocated whole. */
-static bool read_piece(struct section *section, uint64_t offset, void *buffer, size_t size)
+static bool read_piece(struct section *section, size_t offset, void *buffer, size_t size)
 {
 	unsigned char bytes[PIECE_SIZE + 2 * MAX_FIELD_SIZE];
-	size_t before = offset < MAX_FIELD_SIZE ? (size_t)offset : MAX_FIELD_SIZE;
-	uint64_t left = section->size - offset - size;
-	size_t after = left < MAX_FIELD_SIZE ? (size_t)left : MAX_FIELD_SIZE;
-	uint64_t place = offset + (section->elf->is_relocatable ? 0 : section->address);
-	struct walk walk = {.places = {place - before, place + size}};
+	size_t before = offset < MAX_FIELD_SIZE ? offset : MAX_FIELD_SIZE;
+	size_t left = (size_t)section->size - offset - size;
+	size_t after = left < MAX_FIELD_SIZE ? left : MAX_FIELD_SIZE;
+	struct walk walk = {.places = {offset - before, offset + size}};
 
 	memset(bytes + before + size, 0, MAX_FIELD_SIZE);
 	if (!section_read_stored(section, offset - before, bytes, before + size + after))
 		return false;
-	while (walk_next(section->relocations, &walk))
-		if (!apply(section, &walk.relocation,
-		           bytes + (walk.relocation.r_offset - walk.places.start)))
+	while (walk_next(section, &walk))
+		if (!apply(section, &walk.relocation, bytes + (walk.place - walk.places.start)))
 			return false;
 	memcpy(buffer, bytes + before, size);
 	return !walk.has_failed;
@@ -252,10 +265,10 @@ static bool read_piece(struct section *section, uint64_t offset, void *buffer, s
 
 bool relocations_read(struct section *section, uint64_t offset, void *buffer, size_t size)
 {
-	if (!section->relocations->runs && !survey(section->elf, section->relocations))
+	if (!section->relocations->runs && !survey(section))
 		return false;
 	for (size_t done = 0; done < size; done += PIECE_SIZE)
-		if (!read_piece(section, offset + done, (char *)buffer + done,
+		if (!read_piece(section, (size_t)offset + done, (char *)buffer + done,
 		                size - done < PIECE_SIZE ? size - done : PIECE_SIZE))
 			return false;
 	return true;

@@ -23,19 +23,24 @@ static size_t record_size(const struct section *table)
 	}
 }
 
-static bool fill(struct window *window, uint64_t offset, size_t size)
+static size_t table_size(const struct section *table)
+{
+	return table->size < MAX_TABLE_SIZE ? (size_t)table->size : MAX_TABLE_SIZE;
+}
+
+static bool fill(struct window *window, size_t offset, size_t size)
 {
 	struct section *table = window->section;
-	size_t unit = record_size(table), before = window->bytes.count;
+	size_t unit = record_size(table), end = table_size(table), before = window->bytes.count;
 	bool runs_forwards = offset - window->start < 2 * before;
 	size_t ahead = runs_forwards ? 2 * before : SMALLEST_READ;
 
 	if (size < ahead)
 		size = ahead < WINDOW_SIZE ? ahead : WINDOW_SIZE;
-	if (offset >= table->size)
+	if (offset >= end || end == MAX_TABLE_SIZE)
 		return elf_damaged(table->elf, table->name);
-	if (size > table->size - offset)
-		size = (size_t)(table->size - offset);
+	if (size > end - offset)
+		size = end - offset;
 	size -= size % unit;
 
 	window->start = offset;
@@ -56,18 +61,18 @@ static bool fill(struct window *window, uint64_t offset, size_t size)
 	return true;
 }
 
-const char *window_bytes(struct window *window, uint64_t offset, size_t size)
+const char *window_bytes(struct window *window, size_t offset, size_t size)
 {
-	uint64_t end = window->start + window->bytes.count;
+	size_t end = window->start + window->bytes.count;
 	bool is_held = window->start <= offset && offset < end &&
-	               (offset + size <= end || end == window->section->size);
+	               (size <= end - offset || end == window->section->size);
 
 	if (!is_held && !fill(window, offset, size))
 		return NULL;
 	return window->bytes.items + (offset - window->start);
 }
 
-const char *window_string(struct window *window, uint64_t offset)
+const char *window_string(struct window *window, size_t offset)
 {
 	for (size_t size = 1; size <= WINDOW_SIZE; size *= 4) {
 		const char *string = window_bytes(window, offset, size);
@@ -79,22 +84,23 @@ const char *window_string(struct window *window, uint64_t offset)
 	return NULL;
 }
 
-uint64_t window_count(const struct window *window)
+size_t window_count(const struct window *window)
 {
-	return window->section->size / record_size(window->section);
+	return table_size(window->section) / record_size(window->section);
 }
 
-static const void *window_record(struct window *window, uint64_t number)
+static const void *window_record(struct window *window, size_t number)
 {
 	size_t size = record_size(window->section);
 
-	if (size > 1 && (number + 1) * size <= window->section->size)
+	if (size > 1 && number < MAX_TABLE_SIZE / sizeof(Elf64_Sym) &&
+	    (number + 1) * size <= window->section->size)
 		return window_bytes(window, number * size, size);
 	elf_damaged(window->section->elf, window->section->name);
 	return NULL;
 }
 
-bool window_symbol(struct window *window, uint64_t number, Elf64_Sym *symbol)
+bool window_symbol(struct window *window, size_t number, Elf64_Sym *symbol)
 {
 	const struct elf *elf = window->section->elf;
 	const void *record = window_record(window, number);
@@ -112,7 +118,7 @@ bool window_symbol(struct window *window, uint64_t number, Elf64_Sym *symbol)
 	return true;
 }
 
-bool window_relocation(struct window *window, uint64_t number, Elf64_Rela *relocation)
+bool window_relocation(struct window *window, size_t number, Elf64_Rela *relocation)
 {
 	const struct elf *elf = window->section->elf;
 	const void *record = window_record(window, number);

@@ -84,7 +84,7 @@ static bool collect(struct symbol_table *table, uint32_t *stretches)
 
 static bool hash_stretch(struct symbol_table *table, uint32_t stretch, uint32_t link)
 {
-	const char *names = window_bytes(&table->names, (uint64_t)stretch * STRETCH_SIZE,
+	const char *names = window_bytes(&table->names, (size_t)stretch * STRETCH_SIZE,
 	                                 STRETCH_SIZE + MAX_HASHED);
 
 	while (names && link) {

@@ -16,7 +16,7 @@ bool table_open(struct symbol_table *table, struct section *section)
 	*table = (struct symbol_table){
 	        .elf = elf, .records.section = section, .names.section = section_linked(section)};
 
-	uint64_t count = window_count(&table->records);
+	size_t count = window_count(&table->records);
 
 	if (!table->names.section)
 		return false;
@@ -87,7 +87,7 @@ static uint32_t load_definition(const struct symbol_table *table, size_t offset,
 
 static bool add_version(struct symbol_table *table, uint32_t symbol_number)
 {
-	const char *entry = window_bytes(&table->version_numbers, 2 * (uint64_t)symbol_number, 2);
+	const char *entry = window_bytes(&table->version_numbers, 2 * (size_t)symbol_number, 2);
 
 	if (!entry)
 		return false;

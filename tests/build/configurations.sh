@@ -16,6 +16,12 @@ test_case 'board resolves a line as full does'
 expect_ok emulate arm "$(static_probebox arm board)" add -D -x orders-arm 'price:5 $vars'
 expect_stdout "$(probebox add -D -x orders-arm 'price:5 $vars')"
 
+test_case 'only full reads the other byte order'
+compile armeb-linux-gnueabi clang -g -c -o big.ko "$FIXTURES/elf/module.c"
+expect_error 1 'other byte order' emulate arm "$(static_probebox arm board)" funcs -m ./big.ko
+expect_ok emulate arm "$(static_probebox arm)" funcs -m ./big.ko
+expect_stdout "$(probebox funcs -m ./big.ko)"
+
 test_case 'tiny refuses a line, which needs DWARF'
 expect_error 1 'build' emulate arm "$(static_probebox arm tiny)" add -D -x orders-arm price:5
 

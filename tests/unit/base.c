@@ -1,5 +1,8 @@
 #include <fnmatch.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "core/base/file.h"
 #include "core/base/json.h"
 #include "core/base/near.h"
 #include "tests/lib/check.h"
@@ -115,6 +118,20 @@ static void json_strings_stay_text(void)
 	                      "\"list\":[18446744073709551615,null]");
 }
 
+static void a_file_that_shrinks_while_it_is_read_is_reported(void)
+{
+	int descriptor = memfd_create("shrinking", 0);
+	struct file file;
+	char bytes[8];
+
+	CHECK(ftruncate(descriptor, 10000) == 0);
+	CHECK(file_open(&file, format("/proc/self/fd/%d", descriptor)));
+	CHECK(file_read(&file, 9000, bytes, sizeof(bytes)));
+	CHECK(ftruncate(descriptor, 9004) == 0);
+	CHECK(!file_read(&file, 9000, bytes, sizeof(bytes)));
+	CHECK(strstr(failure(), "changed while it was read"));
+}
+
 int main(void)
 {
 	RUN(globs_match_as_fnmatch_does);
@@ -123,5 +140,6 @@ int main(void)
 	RUN(numbers_are_read_whole_or_not_at_all);
 	RUN(near_names_come_nearest_first);
 	RUN(json_strings_stay_text);
+	RUN(a_file_that_shrinks_while_it_is_read_is_reported);
 	return check_status();
 }
