@@ -31,6 +31,7 @@ enum file_format {
 bool find_format(const char *path, enum file_format *format);
 /* Refuses a file that is another kind of target, naming the option for that. */
 struct elf *open_as(const char *path, enum image_kind kind);
+/* The same for a pack. One for a kernel may hold only modules: it then gives the first. */
 struct source *open_pack_as(const char *path, enum image_kind kind);
 bool suits_running_system(const struct image *image);
 bool has_symbols(struct elf *elf);

@@ -147,7 +147,8 @@ static struct source *open_in_pack(const struct target_request *request, const c
 	const char *path = CONFIG_PACK ? kernel_pack(request) : NULL;
 	struct source *kernel = path ? open_pack_as(path, IMAGE_KERNEL) : NULL;
 
-	if (!kernel || (request->is_live && !suits_running_system(kernel->image)))
+	if (!kernel || (request->is_live && kernel->image->kind == IMAGE_KERNEL &&
+	                !suits_running_system(kernel->image)))
 		return NULL;
 	return pack_source_open(path, name);
 }

@@ -72,11 +72,11 @@ struct source *open_pack_as(const char *path, enum image_kind kind)
 {
 	struct source *pack = pack_source_open(path, NULL);
 
-	if (!pack || pack->image->kind == kind)
+	if (!pack || (pack->image->kind == IMAGE_PROGRAM) == (kind == IMAGE_PROGRAM))
 		return pack;
 	record_failure("%s is the pack of %s", path,
-	               kind == IMAGE_KERNEL ? "a program; give it to -x"
-	                                    : "a kernel; give it to -k");
+	               kind != IMAGE_PROGRAM ? "a program; give it to -x"
+	                                     : "a kernel; give it to -k");
 	return NULL;
 }
 

@@ -33,7 +33,9 @@ each_fault() {
 	: >struck
 	while [ -e struck ]; do
 		rm struck
-		run env FAULT="$fault" FAULT_AT=$at FAULT_SIGN=struck LD_PRELOAD=/faults.so probebox "$@" <saved
+		run timeout -s KILL 60 env FAULT="$fault" FAULT_AT=$at FAULT_SIGN=struck \
+			LD_PRELOAD=/faults.so probebox "$@" <saved
+		[ $status != 137 ] || { fail "$fault $at made it hang" && return; }
 		[ "$1:$status" != add:0 ] || probebox del -q '*'
 		[ "$(everything)" = "$before" ] || { fail "$fault $at left: $(everything)" && return; }
 		at=$((at + stride)) strikes=$((strikes + 1))
