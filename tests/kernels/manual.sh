@@ -12,7 +12,8 @@ check_page() {
 	ln -s "$(kernel_source)" host/linux
 	cp "$ROOT/demo/orders.c" "$2.oops/oops.txt" "$2.oops/dummy.ko" host
 	[ "$2" = arm ] && mode=-marm || mode=''
-	(cd host && compile "$2" gcc -g -O0 -static $mode -fdebug-prefix-map="$PWD=." -o orders orders.c)
+	compile "$2" gcc -g -O0 -static ${mode:+"$mode"} -fdebug-prefix-map="$ROOT/demo=." \
+		-o host/orders "$ROOT/demo/orders.c"
 	run_examples "$1" "$2"
 }
 
