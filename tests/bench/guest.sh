@@ -2,17 +2,29 @@
 # The 32-bit build in the arm guest, with the vmlinux on a disk. probebox has 64 MB; perf gets 1 GB.
 . "$(dirname "$0")/../lib/bench.sh"
 
-debug_functions "$(vmlinux arm)" 3 >names
+debug_functions "$(vmlinux arm)" 2 >names
 measure=$(build arm-full/tests/tools/measure)
 
-# in_guest MEGABYTES COMMAND OPTION...: measures COMMAND with each name. The first is not counted.
+# in_guest MEGABYTES OPTION...: runs standard input, with the vmlinux as far in the cache as it fits.
 in_guest() {
-	memory=$1 command=$2
-	shift 2
-	boot -d -m "$memory" -t 900 -f "$measure:bin/measure" -f names "$@" arm - <<-END
-		measure 1 $command vfs_read >/dev/null
-		for name in \$(cat /names); do measure 1 $command "\$name \\\$params"; done
-	END
+	memory=$1
+	shift
+	{
+		echo 'cat /debug/vmlinux >/dev/null'
+		cat
+	} | boot -d -m "$memory" -t 900 -f "$measure:bin/measure" -f names "$@" arm -
+}
+
+# by_name LABEL COMMAND: prints a guest's script, whose lines of output start with LABEL.
+by_name() {
+	while read -r name; do
+		echo "echo $1 \$(measure 1 $2 '$name \$params')"
+	done <names
+}
+
+# costs LABEL
+costs() {
+	sed -n "s/^$1 //p" measured
 }
 
 # Only the libraries that perf loads: all that its package depends on would not fit.
@@ -23,10 +35,25 @@ qemu-arm-static "$perf_root/usr/lib/ld-linux-armhf.so.3" --list \
 	--library-path "$perf_root/usr/lib/arm-linux-gnueabihf" overlay/bin/perf |
 	grep -o "${perf_root}[^ ]*" | xargs cp -L -t overlay/lib
 
+{
+	by_name perf 'perf probe -k /debug/vmlinux -D'
+	by_name large 'probebox add -k /debug/vmlinux -D'
+	cat <<-'END'
+		echo check $(measure 1 probebox check)
+		echo add $(measure 1 probebox add -k /debug/vmlinux 'vfs_read count')
+		echo list $(measure 1 probebox list -k /debug/vmlinux)
+		echo del $(measure 1 probebox del vfs_read)
+	END
+} | in_guest 1024 -r overlay >measured
+by_name small 'probebox add -k /debug/vmlinux -D' | in_guest 64 >>measured
+
 section 'arm guest'
-in_guest 1024 'perf probe -k /debug/vmlinux -D' -r overlay >perf.costs
-for memory in 1024 64; do
-	in_guest "$memory" 'probebox add -k /debug/vmlinux -D' >ours.costs
-	cp perf.costs theirs.costs
-	row "add: a name, in $memory MB" "$([ "$memory" = 64 ] || echo 10)"
+costs large >ours.costs
+costs perf >theirs.costs
+row 'add: a name, in 1024 MB' 10
+costs small >ours.costs
+row 'add: a name, in 64 MB'
+for applet in check add list del; do
+	costs $applet >ours.costs
+	row "$applet, live"
 done

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Each applet and each kind of spec on Debian's vmlinux files, and on packs made from them.
+# Each applet and each kind of spec on Debian's arm vmlinux and its pack; a name on the others.
 . "$(dirname "$0")/../lib/bench.sh"
 
 # pair FILE APPLET FLAG ARGUMENT: the same query through both tools. perf always reads the vmlinux.
@@ -19,14 +19,18 @@ each() {
 }
 
 # Lists of things to ask for, drawn from the seed.
-draw_queries() {
-	debug_functions "$vmlinux" 400 >candidates
+draw_names() {
 	# Those in init code or on the kernel's blacklist would be refused.
-	while read -r name; do
+	debug_functions "$vmlinux" $(($1 * 4)) | while read -r name; do
 		"$PROBEBOX" add -q -D -k "$vmlinux" "$name" >/dev/null 2>&1 && echo "$name"
-	done <candidates | head -n 100 >hundred
-	head -n "$NAMES" hundred >names
-	sed 's/\(...\)./\1q/; s/$/z/' names >misspelt
+	done | head -n "$1" >drawn
+	head -n "$NAMES" drawn >names
+}
+
+draw_queries() {
+	draw_names 100
+	sed 's/\(...\)./\1Q/' names >misspelt
+	sed 's/$/z/' misspelt >garbled
 	sed 's/..$/*/' names >globs
 	llvm-nm "$vmlinux" | awk 'NR == FNR { wanted[$1]; next } $3 in wanted { print "0x" $1 }' names - \
 		>addresses
@@ -57,12 +61,17 @@ other_queries() {
 	row 'add: a lazy pattern' 5
 	each misspelt "$vmlinux" add -D
 	row 'add: a misspelt name' 5 1
+	each garbled "$vmlinux" add -D
+	row 'add: a name with two slips' 5 1
 	pair "$vmlinux" add -D 'do_sys_openat2 jiffies'
 	row 'add: a global' 5
 	each names "$vmlinux" add -D %return
 	row 'add: %return' 2
 	pair "$vmlinux" funcs -F 'vfs_*'
 	row 'funcs' 2
+	ours probe -k "$vmlinux" -D 'vfs_read count'
+	theirs -k "$vmlinux" -D 'vfs_read count'
+	row 'probe' 20
 	while read -r address; do
 		ours where -k "$vmlinux" "$address"
 	done <addresses
@@ -71,11 +80,12 @@ other_queries() {
 
 # shellcheck disable=SC2046 # lists of words
 many_at_once() {
-	ours add -D -k "$vmlinux" $(sed 's/^/-a /' hundred)
-	theirs -k "$vmlinux" $(sed 's/^/-D /' hundred)
+	ours add -D -k "$vmlinux" $(sed 's/^/-a /' drawn)
+	# perf takes over a minute.
+	[ "${EXHAUSTIVE:-0}" != 1 ] || theirs -k "$vmlinux" $(sed 's/^/-D /' drawn)
 	row 'add: 100 specs in one call' 5
 
-	"$PROBEBOX" add -q -D -k "$vmlinux" $(sed 's/^/-a /' hundred) | grep '^p' | head -n 100 >defined
+	"$PROBEBOX" add -q -D -k "$vmlinux" $(sed 's/^/-a /' drawn) | grep '^p' | head -n 100 >defined
 	for copy in 1 2 3 4 5; do
 		sed "s|/|/copy${copy}_|" defined
 	done >"$TRACEFS_PATH/kprobe_events"
@@ -84,38 +94,45 @@ many_at_once() {
 	row 'list: 500 events'
 }
 
+# without_dwarf KERNEL SUFFIX: what is left of the vmlinux is BTF, or else its symbols.
+without_dwarf() {
+	binutil "$1" objcopy --strip-debug "$vmlinux" stripped
+	while read -r name; do
+		ours add -D -k stripped "$name$2"
+	done <names
+}
+
 source=$(kernel_source)
-for kernel in ${KERNELS:-arm riscv64}; do
-	vmlinux=$(vmlinux "$kernel")
-	draw_queries
+vmlinux=$(vmlinux arm)
+draw_queries
+section "arm vmlinux, $(($(wc -c <"$vmlinux") / 1000000)) MB"
+by_name "$vmlinux" 20
+other_queries
+many_at_once
+module=$(debug_module arm virtio_blk)
+ours add -D -m "$module" 'virtblk_done vq'
+theirs -m "$module" -D 'virtblk_done vq'
+row 'add: in a module' 5
+without_dwarf arm ''
+row 'add: a name, from symbols'
+RUNS=1 ours pack -k "$vmlinux" -o kernel.pack
+row 'pack'
 
+section "arm pack, $(($(wc -c <kernel.pack) / 1000)) kB"
+by_name kernel.pack 100
+
+section 'arm vmlinux, compressed'
+binutil arm objcopy --compress-debug-sections=zlib "$vmlinux" compressed
+vmlinux=$PWD/compressed
+RUNS=1 each names "$vmlinux" add -D ' $params'
+row 'add: a name, $params' 2
+
+for kernel in riscv64 arm64 x86_64; do
+	vmlinux=$(vmlinux $kernel)
+	draw_names "$NAMES"
 	section "$kernel vmlinux, $(($(wc -c <"$vmlinux") / 1000000)) MB"
-	by_name "$vmlinux" 20
-	other_queries
-	many_at_once
-	module=$(debug_module "$kernel" virtio_blk)
-	ours add -D -m "$module" 'virtblk_done vq'
-	theirs -m "$module" -D 'virtblk_done vq'
-	row 'add: in a module' 5
-	RUNS=1 ours pack -k "$vmlinux" -o kernel.pack
-	row 'pack'
-
-	section "$kernel pack, $(($(wc -c <kernel.pack) / 1000000)) MB"
-	by_name kernel.pack 100
-
-	section "$kernel vmlinux, compressed"
-	binutil "$kernel" objcopy --compress-debug-sections=zlib "$vmlinux" compressed
-	vmlinux=$PWD/compressed
-	RUNS=1 each names "$vmlinux" add -D ' $params'
-	row 'add: a name, $params' 2
-
-	if binutil "$kernel" objcopy --dump-section .BTF=btf "$vmlinux" /dev/null 2>/dev/null && [ -s btf ]; then
-		section "$kernel vmlinux with only BTF"
-		binutil "$kernel" objcopy --strip-debug "$vmlinux" stripped
-		while read -r name; do
-			ours add -D -k stripped "$name \$params"
-		done <names
-		row 'add: a name, $params'
-	fi
-	rm -f btf compressed stripped
+	each names "$vmlinux" add -D ' $params'
+	row 'add: a name, $params' 20
+	without_dwarf $kernel ' $params'
+	row 'add: the same, from BTF'
 done

@@ -21,7 +21,7 @@ export HOME="$SCRATCH" XDG_CACHE_HOME="${CACHE%/*}"
 : >theirs.costs
 
 # How many names each row draws.
-NAMES=${NAMES:-5}
+NAMES=${NAMES:-3}
 
 # section TITLE
 section() {
@@ -34,9 +34,12 @@ ours() {
 	"$MEASURE" "${RUNS:-3}" "$PROBEBOX" "$@" >>"$SCRATCH/ours.costs"
 }
 
-# theirs ARGUMENT...: measures "perf probe". It maps its files, so its reading shows as memory.
+# theirs ARGUMENT...: measures "perf probe", once for each command however often it is asked. It maps
+# its files, so its reading shows as memory.
 theirs() {
-	"$MEASURE" "${PERF_RUNS:-1}" "$PERF" probe "$@" >>"$SCRATCH/theirs.costs"
+	known=$SCRATCH/perf-$(printf '%s\n' "$@" | cksum | tr ' ' -)
+	[ -s "$known" ] || "$MEASURE" "${PERF_RUNS:-1}" "$PERF" probe "$@" >"$known"
+	cat "$known" >>"$SCRATCH/theirs.costs"
 }
 
 # row LABEL [GOAL [STATUS]]: GOAL is how many times faster probebox should be, or - for none.
