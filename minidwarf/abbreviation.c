@@ -8,7 +8,7 @@ enum {
 static bool is_foreign_origin(const struct attribute *attribute)
 {
 	return (attribute->name == DW_AT_abstract_origin ||
-	        attribute->name == DW_AT_specification) &&
+	        attribute->name == DW_AT_specification || attribute->name == DW_AT_signature) &&
 	       (attribute->form < DW_FORM_ref1 || attribute->form > DW_FORM_ref_udata);
 }
 
@@ -32,6 +32,7 @@ static void read_attributes(struct dw_cursor *cursor, struct dw_abbreviations *t
 {
 	unsigned size = 0;
 
+	abbreviation->size = abbreviation->attribute_count = 0;
 	for (size_t count = 0; count <= DW_MAX_ATTRIBUTES; count++) {
 		size_t name = read_code_number(cursor), form = read_code_number(cursor);
 		struct attribute attribute = {(uint16_t)name, (uint16_t)form, size};
@@ -70,31 +71,27 @@ static void read_table(const struct dw_unit *unit, struct dw_abbreviations *tabl
 	table->format = unit->format;
 	table->has_foreign_origins = false;
 	table->count = table->attribute_count = 0;
-	while (dw_more(&cursor)) {
-		struct abbreviation abbreviation = {
-		        .code = (uint32_t)dw_leb(&cursor),
-		        .first_attribute = (uint32_t)table->attribute_count,
-		        .sibling = VARIES,
-		};
+	while (dw_more(&cursor) &&
+	       dw_grow(&cursor, &table->items, table->count, sizeof(*table->items))) {
+		struct abbreviation *abbreviation = &table->items[table->count];
 
-		if (!abbreviation.code)
+		abbreviation->code = (uint32_t)dw_leb(&cursor);
+		if (!abbreviation->code)
 			return;
-		abbreviation.tag = (uint16_t)dw_leb(&cursor);
-		abbreviation.has_children = dw_byte(&cursor);
-		read_attributes(&cursor, table, &abbreviation, form_sizes);
-		if (table->count == DW_MAX_ABBREVIATED)
+		abbreviation->first_attribute = (uint32_t)table->attribute_count;
+		abbreviation->sibling = VARIES;
+		abbreviation->tag = (uint16_t)dw_leb(&cursor);
+		abbreviation->has_children = dw_byte(&cursor);
+		read_attributes(&cursor, table, abbreviation, form_sizes);
+		if (++table->count == DW_MAX_ABBREVIATED)
 			dw_fail(&cursor, "there are too many abbreviations");
-		else if (dw_grow(&cursor, &table->items, table->count, sizeof(abbreviation)))
-			table->items[table->count++] = abbreviation;
 	}
 }
 
 static bool serves(const struct dw_abbreviations *table, const struct dw_unit *unit)
 {
 	return table->offset == unit->abbrev_base && table->section == unit->section &&
-	       table->format.version == unit->format.version &&
-	       table->format.offset_size == unit->format.offset_size &&
-	       table->format.address_size == unit->format.address_size;
+	       !memcmp(&table->format, &unit->format, sizeof(unit->format));
 }
 
 const struct dw_abbreviations *dw_abbreviations(struct dw_unit *unit)

@@ -20,7 +20,6 @@ static const struct abbreviation *search_code(const struct dw_abbreviations *tab
 HOT const struct abbreviation *find_code(const struct dw_abbreviations *table,
                                          struct dw_cursor *cursor, size_t code)
 {
-
 	if (!code)
 		return NULL;
 	/* Compilers number them in order. */
@@ -60,7 +59,7 @@ static bool read_entry(struct dw_unit *unit, uint64_t offset, struct dw_entry *e
 	dw_skip(&cursor, offset);
 	*entry = (struct dw_entry){.unit = unit, .offset = cursor.at};
 
-	size_t code = cursor.at >= unit->root && dw_more(&cursor) ? dw_narrow(dw_leb(&cursor)) : 0;
+	size_t code = cursor.at >= unit->root && dw_more(&cursor) ? dw_small_leb(&cursor) : 0;
 	const struct abbreviation *abbreviation = find_code(table, &cursor, code);
 
 	if (!abbreviation)
@@ -105,12 +104,26 @@ HOT void skip_to_sibling(const struct dw_unit *unit, const struct abbreviation *
 	skip_bytes(cursor, sibling >= link + 4 ? sibling - (cursor->at - unit->start) : SIZE_MAX);
 }
 
-HOT bool is_among(unsigned tag, uint64_t tags)
+HOT bool is_among(unsigned tag, unsigned wanted)
 {
-	return tags >> (tag < 64 ? tag : 0) & 1;
+	static const uint8_t groups[] = {
+	        [DW_TAG_subprogram] = DW_FUNCTIONS, [DW_TAG_inlined_subroutine] = DW_INLINED,
+	        [DW_TAG_lexical_block] = DW_BLOCKS, [DW_TAG_try_block] = DW_BLOCKS,
+	        [DW_TAG_catch_block] = DW_BLOCKS,   [DW_TAG_structure_type] = DW_RECORDS,
+	        [DW_TAG_class_type] = DW_RECORDS,   [DW_TAG_union_type] = DW_RECORDS,
+	        [DW_TAG_namespace] = DW_NAMESPACES, [DW_TAG_module] = DW_NAMESPACES,
+	        [DW_TAG_variable] = DW_VARIABLES,
+	};
+
+	return (DW_ANY | groups[tag < sizeof(groups) ? tag : 0]) & wanted;
 }
 
-static bool walk(struct dw_entry *entry, bool descend, uint64_t wanted, uint64_t entered)
+bool dw_is(const struct dw_entry *entry, unsigned groups)
+{
+	return is_among(entry->tag, groups);
+}
+
+static bool walk(struct dw_entry *entry, bool descend, unsigned wanted, unsigned entered)
 {
 	struct dw_unit *unit = entry->unit;
 	const struct dw_abbreviations *table = dw_abbreviations(unit);
@@ -153,12 +166,12 @@ static bool walk(struct dw_entry *entry, bool descend, uint64_t wanted, uint64_t
 
 bool dw_next(struct dw_entry *entry, bool descend)
 {
-	return walk(entry, descend, UINT64_MAX, 0);
+	return walk(entry, descend, DW_ANY, 0);
 }
 
-bool dw_next_of(struct dw_entry *entry, uint64_t wanted, uint64_t entered)
+bool dw_next_of(struct dw_entry *entry, unsigned wanted, unsigned entered)
 {
-	return walk(entry, !entry->depth || is_among(entry->tag, entered), wanted, entered);
+	return walk(entry, !entry->depth || dw_is(entry, entered), wanted, entered);
 }
 
 bool dw_first_child(const struct dw_entry *parent, struct dw_entry *child)
@@ -168,44 +181,11 @@ bool dw_first_child(const struct dw_entry *parent, struct dw_entry *child)
 	return dw_next(child, true);
 }
 
-/* The entry's attributes, with the place of the named one among them; NULL if it lacks that. */
-static const struct attribute *find_attribute(const struct dw_entry *entry, unsigned name,
-                                              size_t *index)
-{
-	const struct dw_abbreviations *table = dw_abbreviations(entry->unit);
-
-	/* After an error, a table that is read again comes out empty. */
-	if (entry->unit->section->file->reader->error.what)
-		return NULL;
-
-	const struct abbreviation *abbreviation = &table->items[entry->abbreviation];
-
-	for (size_t i = 0; i < abbreviation->attribute_count; i++) {
-		if (table->attributes[abbreviation->first_attribute + i].name == name) {
-			*index = i;
-			return &table->attributes[abbreviation->first_attribute];
-		}
-	}
-	return NULL;
-}
-
-bool dw_has(const struct dw_entry *entry, unsigned name)
-{
-	size_t index;
-
-	return find_attribute(entry, name, &index);
-}
-
-bool dw_attribute(const struct dw_entry *entry, unsigned name, struct dw_value *value)
+static void read_attribute(const struct dw_entry *entry, const struct attribute *attributes,
+                           size_t index, struct dw_value *value)
 {
 	struct dw_unit *unit = entry->unit;
 	struct dw_cursor cursor = unit_cursor(unit, entry->attributes);
-	size_t index;
-	const struct attribute *attributes = find_attribute(entry, name, &index);
-
-	if (!attributes)
-		return false;
-
 	unsigned form = attributes[index].form;
 
 	if (form == DW_FORM_implicit_const) {
@@ -218,7 +198,36 @@ bool dw_attribute(const struct dw_entry *entry, unsigned name, struct dw_value *
 		skip_attributes(unit, attributes, index, &cursor);
 	}
 	dw_read_form(unit, &unit->format, &cursor, form, value);
-	return true;
+}
+
+/* Reads the attribute, or with no `value` only looks for it. */
+bool dw_attribute(const struct dw_entry *entry, unsigned name, struct dw_value *value)
+{
+	struct dw_unit *unit = entry->unit;
+	const struct dw_abbreviations *table = dw_abbreviations(unit);
+
+	/* After an error, a table that is read again comes out empty. */
+	if (unit->section->file->reader->error.what)
+		return false;
+
+	const struct abbreviation *abbreviation = &table->items[entry->abbreviation];
+
+	for (size_t index = 0; index < abbreviation->attribute_count; index++) {
+		const struct attribute *attributes =
+		        &table->attributes[abbreviation->first_attribute];
+
+		if (attributes[index].name != name)
+			continue;
+		if (value)
+			read_attribute(entry, attributes, index, value);
+		return true;
+	}
+	return false;
+}
+
+bool dw_has(const struct dw_entry *entry, unsigned name)
+{
+	return dw_attribute(entry, name, NULL);
 }
 
 uint64_t dw_number(const struct dw_entry *entry, unsigned name)

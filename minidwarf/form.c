@@ -124,7 +124,7 @@ void dw_read_form(struct dw_unit *unit, const struct dw_format *format, struct d
                   size_t form, struct dw_value *value)
 {
 	const struct form *found =
-	        find_form(form == DW_FORM_indirect ? dw_narrow(dw_leb(cursor)) : form);
+	        find_form(form == DW_FORM_indirect ? dw_small_leb(cursor) : form);
 	uint64_t number = dw_decode(cursor, format, found->encoding, value ? &value->bytes : NULL);
 
 	if (!value)

@@ -39,18 +39,21 @@ static bool read_augmentation(struct dw_cursor *cursor, struct dw_cursor letters
 	return common->pointer_encoding < 2 * DW_EH_PE_pcrel;
 }
 
-/* .eh_frame's ids are four bytes also in the 64-bit format. */
-static uint64_t read_id(struct dw_cursor *cursor, const struct dw_format *format)
+#define COMMON_ID SIZE_MAX
+
+/* Where a description's common entry is. .eh_frame's ids are four bytes in the 64-bit format too.
+ */
+static size_t read_id(struct dw_cursor *cursor, const struct dw_format *format)
 {
 	bool is_eh = cursor->section->kind == DW_EH_FRAME;
-	uint64_t id = dw_fixed(cursor, is_eh ? 4 : format->offset_size);
+	size_t id = dw_narrow(dw_fixed(cursor, is_eh ? 4 : format->offset_size));
 
 	if (is_eh)
-		return id ? cursor->at - 4 - id : UINT64_MAX;
-	return format->offset_size == 4 && id == UINT32_MAX ? UINT64_MAX : id;
+		return id ? cursor->at - 4 - id : COMMON_ID;
+	return format->offset_size == 4 && id == UINT32_MAX ? COMMON_ID : id;
 }
 
-static void read_common(struct dw_section *section, uint64_t offset, struct dw_common_frame *common)
+static void read_common(struct dw_section *section, size_t offset, struct dw_common_frame *common)
 {
 	struct dw_cursor *cursor = &common->instructions, letters;
 	struct dw_format *format = &common->format;
@@ -58,7 +61,7 @@ static void read_common(struct dw_section *section, uint64_t offset, struct dw_c
 	*common = (struct dw_common_frame){.instructions = dw_cursor(section, offset)};
 	common->offset = cursor->at;
 	*cursor = dw_take_record(cursor, format);
-	if (read_id(cursor, format) != UINT64_MAX)
+	if (read_id(cursor, format) != COMMON_ID)
 		dw_fail(cursor, "a reference leads to no entry");
 
 	uint8_t version = dw_byte(cursor);
@@ -70,10 +73,10 @@ static void read_common(struct dw_section *section, uint64_t offset, struct dw_c
 		format->address_size = dw_byte(cursor);
 		dw_skip(cursor, 1); /* the size of a segment selector */
 	}
-	common->code_factor = dw_leb(cursor);
-	common->data_factor = dw_decode(cursor, format, AS_SIGNED_LEB, NULL);
-	dw_decode(cursor, format, version == 1 ? 1 : AS_LEB,
-	          NULL); /* the return address's column */
+	common->code_factor = (uint32_t)dw_leb(cursor);
+	common->data_factor = (int32_t)dw_signed_leb(cursor);
+	/* The return address's column. */
+	dw_decode(cursor, format, version == 1 ? 1 : AS_LEB, NULL);
 	common->is_understood =
 	        dw_check_format(cursor, format) && read_augmentation(cursor, letters, common);
 }
@@ -89,9 +92,9 @@ bool dw_next_frame(struct dw_frames *frames)
 		frames->offset = frames->entries.at;
 		*cursor = dw_take_record(&frames->entries, &format);
 
-		uint64_t common_offset = dw_more(cursor) ? read_id(cursor, &format) : UINT64_MAX;
+		size_t common_offset = dw_more(cursor) ? read_id(cursor, &format) : COMMON_ID;
 
-		if (common_offset == UINT64_MAX)
+		if (common_offset == COMMON_ID)
 			continue;
 		if (!common->is_understood || common->offset != common_offset)
 			read_common(cursor->section, common_offset, common);
@@ -168,18 +171,18 @@ static void run_instruction(const struct dw_frames *frames, struct dw_frame_row 
 		return;
 	}
 
-	uint64_t first = dw_decode(cursor, &common->format, operands[code][0], NULL);
+	uint32_t first = (uint32_t)dw_decode(cursor, &common->format, operands[code][0], NULL);
 	uint64_t second = dw_decode(cursor, &common->format, operands[code][1], &block);
 
 	if (code == DW_CFA_def_cfa_sf || code == DW_CFA_def_cfa_offset_sf) {
-		second *= common->data_factor;
+		second *= (uint64_t)common->data_factor;
 		code = code == DW_CFA_def_cfa_sf ? DW_CFA_def_cfa : DW_CFA_def_cfa_offset;
 	}
 	if (code == DW_CFA_def_cfa || code == DW_CFA_def_cfa_offset)
 		cfa->offset = (int64_t)second;
 	if (code == DW_CFA_def_cfa || code == DW_CFA_def_cfa_register) {
 		cfa->is_known = true;
-		cfa->base_register = (uint32_t)first;
+		cfa->base_register = first;
 		cfa->expression.section = NULL;
 	} else if (code == DW_CFA_def_cfa_expression) {
 		cfa->is_known = true;
@@ -187,7 +190,7 @@ static void run_instruction(const struct dw_frames *frames, struct dw_frame_row 
 	} else if (code == DW_CFA_set_loc) {
 		row->end = read_pointer(cursor, &common->format, common->pointer_encoding);
 	} else if (code >= DW_CFA_advance_loc1 && code <= DW_CFA_advance_loc4) {
-		row->end += first * common->code_factor;
+		row->end += (uint64_t)first * common->code_factor;
 	} else if (code == DW_CFA_remember_state || code == DW_CFA_restore_state) {
 		save_or_restore(row, code == DW_CFA_remember_state);
 	}

@@ -104,8 +104,8 @@ HOT bool window_has(const struct dw_cursor *cursor, size_t size)
 	const struct dw_section *section = cursor->section;
 	size_t at = cursor->at - section->window_start;
 
-	return at < section->window_size && size <= section->window_size - at &&
-	       size <= cursor->end - cursor->at;
+	return at < section->window_size && size - 1 < section->window_size - at &&
+	       size - 1 < cursor->end - cursor->at;
 }
 
 HOT const uint8_t *window_bytes(const struct dw_cursor *cursor)
@@ -125,7 +125,7 @@ HOT uint32_t load_word(const uint8_t *bytes, bool big_endian)
 /* Narrows an offset; one too large for this host is past the end of every section. */
 static inline size_t dw_narrow(uint64_t offset)
 {
-	return offset < SIZE_MAX ? (size_t)offset : SIZE_MAX;
+	return offset <= SIZE_MAX ? (size_t)offset : SIZE_MAX;
 }
 
 /* Makes room for one more in an array of `count` items. False, with an error, if it cannot. */
@@ -137,23 +137,27 @@ struct dw_cursor dw_take(struct dw_cursor *cursor, uint64_t size);
 /* The same for a record that starts with its length, which tells the size of offsets. */
 struct dw_cursor dw_take_record(struct dw_cursor *cursor, struct dw_format *format);
 uint64_t dw_leb(struct dw_cursor *cursor);
+/* The same, narrowed. */
+size_t dw_small_leb(struct dw_cursor *cursor);
+int64_t dw_signed_leb(struct dw_cursor *cursor);
 
-/* Tags, attributes, forms and abbreviation codes nearly all fit in a byte or two. */
+HOT uint8_t next_byte(struct dw_cursor *cursor)
+{
+	const struct dw_section *section = cursor->section;
+
+	if ((cursor->at - section->window_start >= section->window_size ||
+	     cursor->at == cursor->end) &&
+	    !dw_turn_page(cursor))
+		return 0;
+	return section->window[cursor->at++ - section->window_start];
+}
+
+/* Tags, attributes, forms and abbreviation codes nearly all fit in a byte. */
 HOT size_t read_code_number(struct dw_cursor *cursor)
 {
-	if (window_has(cursor, 2)) {
-		const uint8_t *bytes = window_bytes(cursor);
-
-		if (bytes[0] < 0x80) {
-			cursor->at++;
-			return bytes[0];
-		}
-		if (bytes[1] < 0x80) {
-			cursor->at += 2;
-			return (bytes[0] & 0x7fU) | (size_t)bytes[1] << 7;
-		}
-	}
-	return dw_narrow(dw_leb(cursor));
+	if (window_has(cursor, 1) && *window_bytes(cursor) < 0x80)
+		return cursor->section->window[cursor->at++ - cursor->section->window_start];
+	return dw_small_leb(cursor);
 }
 
 /* Reads a number. `block` receives a string or counted bytes; it may be NULL. */

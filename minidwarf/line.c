@@ -46,7 +46,7 @@ static bool next_old_path(const struct dw_line_table *table, struct dw_path *pat
 		if (path->name.end - path->name.at > 1) {
 			path->index++;
 			if (path->is_file) {
-				path->directory = dw_narrow(dw_leb(cursor));
+				path->directory = dw_small_leb(cursor);
 				dw_leb(cursor); /* its time */
 				dw_leb(cursor); /* its size */
 			}
@@ -70,7 +70,7 @@ static void start_paths(struct dw_path *path)
 	for (unsigned i = 0; i < 2 * field_count; i++)
 		dw_leb(cursor);
 	path->layout.end = cursor->at;
-	path->left = dw_narrow(dw_leb(cursor));
+	path->left = dw_small_leb(cursor);
 	path->index = SIZE_MAX;
 	if (path->left > cursor->end - cursor->at)
 		dw_fail(cursor, "the data ends too soon");
@@ -94,10 +94,10 @@ bool dw_next_path(const struct dw_line_table *table, struct dw_path *path)
 	path->index++;
 	path->name.section = NULL;
 	for (struct dw_cursor layout = path->layout; dw_more(&layout);) {
-		uint64_t content = dw_leb(&layout);
+		size_t content = dw_small_leb(&layout);
 		struct dw_value value;
 
-		dw_read_form(table->unit, &table->format, &path->cursor, dw_narrow(dw_leb(&layout)),
+		dw_read_form(table->unit, &table->format, &path->cursor, dw_small_leb(&layout),
 		             &value);
 		if (content == DW_LNCT_directory_index)
 			path->directory = dw_narrow(value.number);
@@ -132,13 +132,13 @@ static void run_extended(struct dw_cursor *cursor, struct dw_row *row)
 static bool run_opcode(const struct dw_line_table *table, struct dw_cursor *cursor,
                        struct dw_row *row)
 {
-	unsigned code = dw_byte(cursor);
+	unsigned code = next_byte(cursor);
 	bool is_special = code >= table->opcode_base;
 
 	if (is_special || code == DW_LNS_const_add_pc) {
 		unsigned adjusted = (is_special ? code : UINT8_MAX) - table->opcode_base;
 
-		advance(row, (uint64_t)(adjusted / table->line_range) * table->instruction_size);
+		advance(row, adjusted / table->line_range * table->instruction_size);
 		if (is_special)
 			row->line += (uint32_t)table->line_base + adjusted % table->line_range;
 		return is_special;
@@ -156,7 +156,7 @@ static bool run_opcode(const struct dw_line_table *table, struct dw_cursor *curs
 		advance(row, dw_fixed(cursor, 2));
 		break;
 	case DW_LNS_advance_line:
-		row->line += (uint32_t)dw_decode(cursor, &table->format, AS_SIGNED_LEB, NULL);
+		row->line += (uint32_t)dw_signed_leb(cursor);
 		break;
 	case DW_LNS_set_file:
 		row->file = (uint32_t)dw_leb(cursor);
@@ -168,11 +168,11 @@ static bool run_opcode(const struct dw_line_table *table, struct dw_cursor *curs
 		row->ends_prologue = true;
 		break;
 	case DW_LNS_set_column:
-		dw_leb(cursor);
+		read_code_number(cursor);
 		break;
 	default:
-		for (uint64_t left =
-		             dw_table_item(cursor->section, table->operand_counts, code - 1, 1);
+		for (uint8_t left = (uint8_t)dw_table_item(cursor->section, table->operand_counts,
+		                                           code - 1, 1);
 		     left; left--)
 			dw_leb(cursor);
 	}
@@ -190,7 +190,8 @@ bool dw_next_row(const struct dw_line_table *table, struct dw_row *row)
 	if (!row->next || row->ends_sequence)
 		*row = (struct dw_row){
 		        .file = 1, .line = 1, .is_statement = table->starts_as_statement};
-	while (dw_more(&cursor)) {
+	/* An error ends the cursor, so an earlier one needs looking for only once. */
+	for (bool more = dw_more(&cursor); more; more = cursor.at < cursor.end) {
 		if (run_opcode(table, &cursor, row)) {
 			row->address = dw_wrap_address(&table->format, row->address);
 			row->next = cursor.at;

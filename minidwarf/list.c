@@ -162,11 +162,12 @@ bool dw_list_next(struct dw_list *list)
 bool dw_aranges_next(struct dw_aranges *aranges)
 {
 	struct dw_cursor *set = &aranges->set;
+	struct dw_format *format = &aranges->format;
 
 	for (;;) {
 		while (dw_more(set)) {
-			aranges->start = dw_fixed(set, aranges->address_size);
-			aranges->end = aranges->start + dw_fixed(set, aranges->address_size);
+			aranges->start = dw_fixed(set, format->address_size);
+			aranges->end = aranges->start + dw_fixed(set, format->address_size);
 			if (aranges->end != aranges->start)
 				return true;
 		}
@@ -174,15 +175,14 @@ bool dw_aranges_next(struct dw_aranges *aranges)
 			return false;
 
 		size_t start = aranges->sets.at;
-		struct dw_format format;
 
-		*set = dw_take_record(&aranges->sets, &format);
-		format.version = (uint8_t)dw_fixed(set, 2);
-		aranges->unit_offset = dw_fixed(set, format.offset_size);
-		aranges->address_size = format.address_size = dw_byte(set);
+		*set = dw_take_record(&aranges->sets, format);
+		format->version = (uint8_t)dw_fixed(set, 2);
+		aranges->unit_offset = dw_narrow(dw_fixed(set, format->offset_size));
+		format->address_size = dw_byte(set);
 		dw_skip(set, 1); /* the size of a segment selector */
 		/* Pairs are aligned to their own size. */
-		if (dw_check_format(set, &format))
-			dw_skip(set, (start - set->at) & (2U * format.address_size - 1));
+		if (dw_check_format(set, format))
+			dw_skip(set, (start - set->at) & (2U * format->address_size - 1));
 	}
 }

@@ -117,6 +117,13 @@ const char *dw_string(struct dw_cursor *cursor);
 /* Moves to the next occurrence of at least two bytes. False if there is none. */
 bool dw_find(struct dw_cursor *cursor, const void *bytes, size_t size);
 
+/* About how many searches of a unit take as long as one walk of its entries. */
+#if defined(__SSE2__) || defined(__ARM_NEON)
+#define DW_FINDS_PER_WALK 24
+#else
+#define DW_FINDS_PER_WALK 6
+#endif
+
 /* ---- Units ---- */
 
 struct dw_format {
@@ -149,7 +156,7 @@ struct dw_unit *dw_unit_at(struct dw_section *section, uint64_t offset);
 struct dw_unit *dw_unit_numbered(struct dw_reader *reader, uint32_t number);
 /* Finds a skeleton's other half in a .dwo or .dwp. False if that file does not hold it. */
 bool dw_join_split(struct dw_unit *skeleton, struct dw_file *file);
-/* Whether some entry of the unit may have its origin or specification in another unit. */
+/* Whether some entry of the unit may have its origin or its definition in another unit. */
 bool dw_has_foreign_origins(struct dw_unit *unit);
 /* The unit's part of .debug_str_offsets; empty if it has none. */
 struct dw_cursor dw_string_offsets(struct dw_unit *unit);
@@ -173,10 +180,20 @@ bool dw_first_child(const struct dw_entry *parent, struct dw_entry *child);
 /* The next entry of the walk: with `descend`, this one's children come first. */
 bool dw_next(struct dw_entry *entry, bool descend);
 
-/* Sets of tags, for those under 64: all that structure a program are. */
-#define DW_TAG_BIT(tag) ((uint64_t)1 << (tag))
+/* The tags that give a program its structure, in groups that can be combined. */
+enum dw_group {
+	DW_FUNCTIONS = 1,
+	DW_INLINED = 2,
+	DW_BLOCKS = 4,
+	DW_RECORDS = 8,
+	DW_NAMESPACES = 16,
+	DW_VARIABLES = 32,
+	DW_ANY = 64,
+};
+
+bool dw_is(const struct dw_entry *entry, unsigned groups);
 /* The next `wanted` entry of the walk, which descends from its start and into `entered` ones. */
-bool dw_next_of(struct dw_entry *entry, uint64_t wanted, uint64_t entered);
+bool dw_next_of(struct dw_entry *entry, unsigned wanted, unsigned entered);
 
 enum dw_class {
 	DW_UNSIGNED, /* constants and flags */
@@ -214,10 +231,10 @@ struct dw_list {
 	uint64_t start, end; /* the end is excluded; a range may be empty */
 	/* For locations. Views are 0 where the compiler gave none. */
 	uint32_t start_view, end_view;
+	bool is_single;  /* not a list: low and high pc, or one expression for every address */
+	bool is_pending; /* that one is still to come */
 	struct dw_cursor expression;
-	bool is_single; /* not a list: low and high pc, or one expression for every address */
 
-	bool is_pending;
 	struct dw_unit *unit;
 	struct dw_cursor cursor, views;
 	uint64_t base;
@@ -231,10 +248,10 @@ bool dw_list_next(struct dw_list *list);
 /* Start with `sets` at the start of .debug_aranges, and the rest zero. */
 struct dw_aranges {
 	uint64_t start, end;
-	uint64_t unit_offset;
+	size_t unit_offset;
 
+	struct dw_format format;
 	struct dw_cursor sets, set;
-	uint8_t address_size;
 };
 
 bool dw_aranges_next(struct dw_aranges *aranges);
@@ -297,15 +314,16 @@ struct dw_frames {
 	uint64_t start, end; /* the code that the current description covers */
 	size_t offset;       /* where that description is */
 
-	struct dw_cursor entries, instructions;
 	struct dw_common_frame {
-		struct dw_cursor instructions;
-		size_t offset;
-		uint64_t code_factor, data_factor;
 		struct dw_format format;
 		uint8_t pointer_encoding;
 		bool has_augmentation, is_understood;
+		uint32_t code_factor;
+		int32_t data_factor;
+		size_t offset;
+		struct dw_cursor instructions;
 	} common;
+	struct dw_cursor entries, instructions;
 };
 
 struct dw_cfa {

@@ -104,8 +104,7 @@ bool dw_next_operation(struct dw_unit *unit, struct dw_cursor *expression,
 		operation->code = families[(code - DW_OP_lit0) / NUMBERED];
 		operation->first = (unsigned)(code - DW_OP_lit0) % NUMBERED;
 		if (code >= DW_OP_breg0)
-			operation->second =
-			        dw_decode(expression, &unit->format, AS_SIGNED_LEB, NULL);
+			operation->second = (uint64_t)dw_signed_leb(expression);
 		return true;
 	}
 	operation->code = code = standard_code(code);

@@ -22,10 +22,12 @@ static const struct {
 
 struct dw_reader *dw_reader_new(dw_read_function *read)
 {
-	struct dw_reader *reader = calloc(1, sizeof(*reader));
+	struct dw_reader *reader = malloc(sizeof(*reader));
 
-	if (reader)
+	if (reader) {
+		memset(reader, 0, offsetof(struct dw_reader, string));
 		reader->read = read;
+	}
 	return reader;
 }
 
@@ -168,13 +170,6 @@ struct dw_cursor dw_take_record(struct dw_cursor *cursor, struct dw_format *form
 	return dw_take(cursor, length == UINT32_MAX ? dw_fixed(cursor, 8) : length);
 }
 
-HOT uint8_t next_byte(struct dw_cursor *cursor)
-{
-	if (!window_has(cursor, 1) && !dw_turn_page(cursor))
-		return 0;
-	return cursor->section->window[cursor->at++ - cursor->section->window_start];
-}
-
 uint8_t dw_byte(struct dw_cursor *cursor)
 {
 	return next_byte(cursor);
@@ -183,42 +178,50 @@ uint8_t dw_byte(struct dw_cursor *cursor)
 uint64_t dw_fixed(struct dw_cursor *cursor, size_t size)
 {
 	bool big_endian = cursor->section->file->big_endian;
-	uint64_t number = 0;
+	uint8_t bytes[8] = {0};
 
 	if (size == 4 && window_has(cursor, 4)) {
-		number = load_word(window_bytes(cursor), big_endian);
+		uint32_t word = load_word(window_bytes(cursor), big_endian);
+
 		cursor->at += 4;
-		return number;
+		return word;
 	}
 	for (size_t i = 0; i < size; i++)
-		number |= (uint64_t)dw_byte(cursor) << 8 * (big_endian ? size - 1 - i : i);
-	return number;
+		bytes[big_endian ? size - 1 - i : i] = dw_byte(cursor);
+	return load_word(bytes, false) | (uint64_t)load_word(bytes + 4, false) << 32;
 }
 
 static uint64_t read_leb(struct dw_cursor *cursor, bool is_signed)
 {
 	enum {
-		MAX_BITS = 19 * 7 /* compilers write 128-bit constants; only the low 64 are kept */
+		MAX_BYTES = 19 /* compilers write 128-bit constants; only the low 64 are kept */
 	};
-	uint64_t number = 0;
+	uint64_t number = 0, weight = 1;
 
-	for (unsigned shift = 0; shift < MAX_BITS; shift += 7) {
+	for (int count = 0; count < MAX_BYTES; count++) {
 		uint8_t byte = next_byte(cursor);
-		bool is_last = byte < 0x80;
-		int digit = (byte & 0x7f) - (is_signed && is_last && byte >= 0x40 ? 0x80 : 0);
 
-		if (shift < 64)
-			number |= (uint64_t)digit << shift;
-		if (is_last)
-			return number;
+		number += weight * (byte & 0x7f);
+		weight <<= 7;
+		if (byte < 0x80)
+			return is_signed && byte >= 0x40 ? number - weight : number;
 	}
-	dw_fail(cursor, "a number is too long");
-	return 0;
+	return dw_fail(cursor, "a number is too long");
 }
 
 uint64_t dw_leb(struct dw_cursor *cursor)
 {
 	return read_leb(cursor, false);
+}
+
+size_t dw_small_leb(struct dw_cursor *cursor)
+{
+	return dw_narrow(dw_leb(cursor));
+}
+
+int64_t dw_signed_leb(struct dw_cursor *cursor)
+{
+	return (int64_t)read_leb(cursor, true);
 }
 
 const char *dw_string(struct dw_cursor *cursor)
@@ -266,8 +269,11 @@ uint64_t dw_decode(struct dw_cursor *cursor, const struct dw_format *format, uns
 
 	if (size <= 8) {
 		number = dw_fixed(cursor, size);
-		if ((encoding & SIGNED) && size && size < 8 && number >> (8 * size - 1))
-			number |= UINT64_MAX << 8 * size;
+		if ((encoding & SIGNED) && size && size <= 4) {
+			unsigned spare = 32 - 8 * size;
+
+			number = (uint64_t)((int32_t)((uint32_t)number << spare) >> spare);
+		}
 	} else if ((encoding & ENCODING_MASK) == AS_LEB) {
 		number = read_leb(cursor, encoding & SIGNED);
 	} else if (encoding == AS_STRING) {
@@ -305,6 +311,6 @@ uint64_t dw_table_item(struct dw_section *section, size_t base, uint64_t index, 
 {
 	struct dw_cursor cursor = dw_cursor(section, base);
 
-	dw_skip(&cursor, index > UINT32_MAX ? UINT64_MAX : index * size);
+	dw_skip(&cursor, index > UINT32_MAX ? UINT64_MAX : (uint64_t)(uint32_t)index * size);
 	return dw_fixed(&cursor, size);
 }

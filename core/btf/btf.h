@@ -31,17 +31,19 @@ enum btf_kind {
 struct btf_name {
 	const char *name;
 	uint32_t id : 27, kind : 5;
+	uint32_t older; /* the name before it in its chain, plus 1 */
 };
 
 enum {
-	BTF_WINDOW_SIZE = 16 * 1024
+	BTF_WINDOW_SIZE = 16 * 1024,
+	BTF_CHAINS = 4096,
 };
 
 struct btf {
+	bool big_endian;
 	struct file file;
 	struct section *section; /* if the file is ELF */
 	struct btf *base;        /* a module's ids and strings continue its kernel's */
-	bool big_endian;
 	uint32_t first_id, first_string;
 	char *strings;
 	uint32_t strings_size;
@@ -53,15 +55,15 @@ struct btf {
 		VECTOR_OF(struct btf_name);
 	} names;
 
-	uint64_t types_end;
-	struct range window;
+	uint32_t types_end, window_start, window_end;
+	uint32_t chains[BTF_CHAINS]; /* the last name with each hash, plus 1 */
 	uint8_t window_bytes[BTF_WINDOW_SIZE];
 };
 
 /* One type's header, and a cursor over the words after it. */
 struct btf_record {
 	struct btf *btf;
-	uint64_t next;
+	uint32_t next;
 	bool is_bad; /* a read has failed */
 	const char *name;
 	enum btf_kind kind;
@@ -70,10 +72,10 @@ struct btf_record {
 	uint32_t size_or_type;
 };
 
-/* NULL on failure. */
-struct btf *btf_open(const char *path, struct btf *base);
+/* Opens a zeroed one. Closing it is optional, also after a failure. */
+bool btf_open(struct btf *btf, const char *path, struct btf *base);
 void btf_close(struct btf *btf);
-bool btf_record(struct btf *btf, uint64_t id, struct btf_record *record);
+bool btf_record(struct btf *btf, uint32_t id, struct btf_record *record);
 /* These give 0 and NULL once the record is bad. An empty name is NULL too. */
 uint32_t btf_next_word(struct btf_record *record);
 const char *btf_next_name(struct btf_record *record);
@@ -84,8 +86,8 @@ unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, u
 struct source *btf_source(struct image *image, struct btf *btf);
 
 /* As a source's operations of the same names. Pointers are `word_size` bytes. */
-bool btf_type(struct btf *btf, unsigned word_size, type_id id, struct type *type);
-bool btf_members(struct btf *btf, type_id id, struct members *members);
+bool btf_type(struct btf *btf, unsigned word_size, uint32_t id, struct type *type);
+bool btf_members(struct btf *btf, uint32_t id, struct members *members);
 
 /* The CPU of a kernel's BTF, which its struct pt_regs gives away. NULL with a failure. */
 const struct arch *btf_arch(struct btf *btf);

@@ -5,8 +5,8 @@ enum {
 	MAGIC = 0xeb9f,
 	VERSION = 1,
 	HEADER_SIZE = 24,
-	/* The kernel takes no more than 16 MiB. */
-	MAX_SIZE = 32 << 20,
+	MAX_SIZE =
+	        16 << 20, /* of types, and of strings; the kernel takes no more than that in all */
 };
 
 /* The header's words after the first. */
@@ -21,7 +21,10 @@ enum header_word {
 
 bool is_btf(const void *start)
 {
-	return load_integer(start, 2, false) == MAGIC || load_integer(start, 2, true) == MAGIC;
+	uint16_t magic;
+
+	memcpy(&magic, start, sizeof(magic));
+	return magic == MAGIC || magic == __builtin_bswap16(MAGIC);
 }
 
 static bool damaged(const struct btf *btf)
@@ -29,35 +32,36 @@ static bool damaged(const struct btf *btf)
 	return fail("%s is damaged BTF; copy or make it again", btf->file.path);
 }
 
-static bool read_bytes(struct btf *btf, uint64_t offset, void *buffer, size_t size)
+static bool read_bytes(struct btf *btf, uint32_t offset, void *buffer, size_t size)
 {
 	return btf->section ? section_read(btf->section, offset, buffer, size)
 	                    : file_read(&btf->file, offset, buffer, size);
 }
 
-static bool move_window(struct btf *btf, uint64_t offset)
+static bool move_window(struct btf *btf, uint32_t offset)
 {
 	if (offset + 4 > btf->types_end)
 		return damaged(btf);
-	uint64_t left = btf->types_end - offset;
-	size_t size = left < BTF_WINDOW_SIZE ? (size_t)left : BTF_WINDOW_SIZE;
+	uint32_t left = btf->types_end - offset;
+	uint32_t size = left < BTF_WINDOW_SIZE ? left : BTF_WINDOW_SIZE;
 	bool succeeded = read_bytes(btf, offset, btf->window_bytes, size);
 
-	btf->window = (struct range){offset, succeeded ? offset + size : 0};
+	btf->window_start = offset;
+	btf->window_end = succeeded ? offset + size : 0;
 	return succeeded;
 }
 
 uint32_t btf_next_word(struct btf_record *record)
 {
 	struct btf *btf = record->btf;
-	uint64_t offset = record->next;
+	uint32_t offset = record->next;
 
 	record->next += 4;
-	if (offset < btf->window.start || record->next > btf->window.end)
+	if (offset < btf->window_start || record->next > btf->window_end)
 		record->is_bad = record->is_bad || !move_window(btf, offset);
 	if (record->is_bad)
 		return 0;
-	return (uint32_t)load_integer(btf->window_bytes + (offset - btf->window.start), 4,
+	return (uint32_t)load_integer(btf->window_bytes + (offset - btf->window_start), 4,
 	                              btf->big_endian);
 }
 
@@ -76,7 +80,7 @@ const char *btf_next_name(struct btf_record *record)
 	return NULL;
 }
 
-static bool read_record(struct btf *btf, uint64_t offset, struct btf_record *record)
+static bool read_record(struct btf *btf, uint32_t offset, struct btf_record *record)
 {
 	*record = (struct btf_record){.btf = btf, .next = offset};
 	record->name = btf_next_name(record);
@@ -92,7 +96,7 @@ static bool read_record(struct btf *btf, uint64_t offset, struct btf_record *rec
 	             btf->file.path, record->kind));
 }
 
-bool btf_record(struct btf *btf, uint64_t id, struct btf_record *record)
+bool btf_record(struct btf *btf, uint32_t id, struct btf_record *record)
 {
 	if (id < btf->first_id && btf->base)
 		btf = btf->base;
@@ -102,7 +106,21 @@ bool btf_record(struct btf *btf, uint64_t id, struct btf_record *record)
 	return read_record(btf, btf->offsets.items[id], record);
 }
 
-static bool index_types(struct btf *btf, uint64_t offset)
+static uint32_t chain_of(const char *name)
+{
+	return hash_bytes(name, strlen(name)) % BTF_CHAINS;
+}
+
+static void add_name(struct btf *btf, const struct btf_record *record, uint32_t id)
+{
+	uint32_t *chain = &btf->chains[chain_of(record->name)];
+
+	*vector_add(&btf->names) =
+	        (struct btf_name){record->name, id & 0x7ffffff, record->kind & 0x1f, *chain};
+	*chain = (uint32_t)btf->names.count;
+}
+
+static bool index_types(struct btf *btf, uint32_t offset)
 {
 	static const struct {
 		uint8_t fixed, each;
@@ -121,12 +139,11 @@ static bool index_types(struct btf *btf, uint64_t offset)
 
 		if (!read_record(btf, offset, &record))
 			return false;
-		*vector_add(&btf->offsets) = (uint32_t)offset;
+		*vector_add(&btf->offsets) = offset;
 		if (record.name && named >> record.kind & 1)
-			*vector_add(&btf->names) =
-			        (struct btf_name){record.name, id & 0x7ffffff, record.kind & 0x1f};
+			add_name(btf, &record, id);
 		offset = record.next + tails[record.kind].fixed +
-		         (uint64_t)tails[record.kind].each * record.count;
+		         tails[record.kind].each * record.count;
 	}
 	return offset == btf->types_end || damaged(btf);
 }
@@ -146,7 +163,7 @@ static bool find_section(struct btf *btf)
 static bool read_file(struct btf *btf)
 {
 	uint8_t header[HEADER_SIZE];
-	uint64_t words[HEADER_WORDS];
+	uint32_t words[HEADER_WORDS];
 	const char *path = btf->file.path;
 
 	if (!read_bytes(btf, 0, header, sizeof(header)))
@@ -156,14 +173,16 @@ static bool read_file(struct btf *btf)
 	if (!is_btf(header) || header[2] != VERSION)
 		return fail("%s is not BTF of version %d", path, VERSION);
 	btf->big_endian = header[0] == MAGIC >> 8;
-	for (size_t index = 0; index < HEADER_WORDS; index++)
-		words[index] = load_integer(header + 4 * index, 4, btf->big_endian);
-	uint64_t types = words[HEADER_LENGTH] + words[TYPES_OFFSET];
+	for (size_t index = HEADER_LENGTH; index < HEADER_WORDS; index++) {
+		words[index] = (uint32_t)load_integer(header + 4 * index, 4, btf->big_endian);
+		if (words[index] > MAX_SIZE)
+			return fail("%s is damaged BTF, or over the limit of %d MiB", path,
+			            MAX_SIZE >> 20);
+	}
+	uint32_t types = words[HEADER_LENGTH] + words[TYPES_OFFSET];
 
 	btf->types_end = types + words[TYPES_SIZE];
-	btf->strings_size = (uint32_t)words[STRINGS_SIZE];
-	if (btf->types_end > MAX_SIZE || btf->strings_size > MAX_SIZE)
-		return damaged(btf);
+	btf->strings_size = words[STRINGS_SIZE];
 	btf->strings = resize(NULL, btf->strings_size + 1, 1);
 	btf->strings[btf->strings_size] = 0;
 	if (!read_bytes(btf, words[HEADER_LENGTH] + words[STRINGS_OFFSET], btf->strings,
@@ -177,17 +196,12 @@ static bool read_file(struct btf *btf)
 	return index_types(btf, types);
 }
 
-struct btf *btf_open(const char *path, struct btf *base)
+bool btf_open(struct btf *btf, const char *path, struct btf *base)
 {
-	struct btf *btf = memset(resize(NULL, 1, sizeof(*btf)), 0, sizeof(*btf));
-
 	btf->base = base;
 	btf->first_id = 1 + (base ? (uint32_t)base->offsets.count : 0);
 	btf->first_string = base ? base->strings_size : 0;
-	if (file_open(&btf->file, path) && read_file(btf))
-		return btf;
-	btf_close(btf);
-	return NULL;
+	return file_open(&btf->file, path) && read_file(btf);
 }
 
 void btf_close(struct btf *btf)
@@ -196,15 +210,17 @@ void btf_close(struct btf *btf)
 	vector_free(&btf->offsets);
 	vector_free(&btf->names);
 	free(btf->strings);
-	free(btf);
 }
 
 unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, uint32_t *id)
 {
 	unsigned count = 0;
 
-	for_each (entry, &btf->names) {
-		if (entry->kind == kind && entry->name[0] == name[0] && same(entry->name, name)) {
+	for (uint32_t link = btf->chains[chain_of(name)]; link;) {
+		const struct btf_name *entry = &btf->names.items[link - 1];
+
+		link = entry->older;
+		if (entry->kind == kind && same(entry->name, name)) {
 			*id = entry->id;
 			count++;
 		}

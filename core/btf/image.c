@@ -45,7 +45,7 @@ const struct arch *btf_arch(struct btf *btf)
 }
 
 /* Symbols are numbered from 1, as the BTF's names are listed. */
-static bool symbol_numbered(struct image *image, uint64_t number, struct symbol *symbol)
+static bool symbol_numbered(struct image *image, size_t number, struct symbol *symbol)
 {
 	const struct btf *btf = ((struct btf_image *)image)->btf;
 
@@ -53,7 +53,7 @@ static bool symbol_numbered(struct image *image, uint64_t number, struct symbol 
 		return false;
 	*symbol = (struct symbol){
 	        .name = btf->names.items[number - 1].name,
-	        .address = number << FUNCTION_SHIFT,
+	        .address = (uint64_t)number << FUNCTION_SHIFT,
 	        .size = 1 << FUNCTION_SHIFT,
 	        .is_function = true,
 	};
@@ -63,7 +63,7 @@ static bool symbol_numbered(struct image *image, uint64_t number, struct symbol 
 static bool next_function(struct image *image, uint64_t *cursor, struct symbol *symbol)
 {
 	while (*cursor < ((struct btf_image *)image)->btf->names.count)
-		if (symbol_numbered(image, ++*cursor, symbol))
+		if (symbol_numbered(image, (size_t)++ * cursor, symbol))
 			return true;
 	return false;
 }
@@ -81,7 +81,8 @@ static bool find(struct image *image, const char *pattern, bool with_data, struc
 
 static bool symbol_at(struct image *image, uint64_t address, struct symbol *symbol)
 {
-	return symbol_numbered(image, address >> FUNCTION_SHIFT, symbol);
+	return address >> FUNCTION_SHIFT <= SIZE_MAX &&
+	       symbol_numbered(image, (size_t)(address >> FUNCTION_SHIFT), symbol);
 }
 
 /* The kernel will say so if it refuses a function. */
@@ -110,12 +111,10 @@ struct image *btf_image(struct btf *btf, const struct arch *arch)
 	struct btf_image *self = allocate(sizeof(*self));
 
 	self->btf = btf;
-	self->image = (struct image){
-	        .ops = &ops,
-	        .kind = IMAGE_KERNEL,
-	        .path = btf->file.path,
-	        .arch = arch,
-	        .big_endian = btf->big_endian,
-	};
+	self->image.ops = &ops;
+	self->image.kind = IMAGE_KERNEL;
+	self->image.path = btf->file.path;
+	self->image.arch = arch;
+	self->image.big_endian = btf->big_endian;
 	return &self->image;
 }

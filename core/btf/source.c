@@ -74,7 +74,7 @@ static bool read_prototype(struct btf *btf, uint32_t id, struct function *functi
 	own->result = record.size_or_type;
 	for (uint32_t index = 0; index < record.count && !record.is_bad; index++) {
 		const char *name = btf_next_name(&record);
-		type_id type = btf_next_word(&record);
+		uint32_t type = btf_next_word(&record);
 
 		function->is_variadic = type == VOID_TYPE;
 		if (!function->is_variadic)
@@ -129,12 +129,12 @@ static bool locate(struct source *source, struct function *function,
 
 static bool read_type(struct source *source, type_id id, struct type *type)
 {
-	return btf_type(self_of(source)->btf, source->image->arch->word_size, id, type);
+	return btf_type(self_of(source)->btf, source->image->arch->word_size, (uint32_t)id, type);
 }
 
 static bool read_members(struct source *source, const struct type *type, struct members *members)
 {
-	return btf_members(self_of(source)->btf, type->id, members);
+	return btf_members(self_of(source)->btf, (uint32_t)type->id, members);
 }
 
 static bool complete(struct source *source, struct type *type)
@@ -173,7 +173,8 @@ static struct image *image_for(struct btf *kernel, struct image *image)
 		record_failure("%s is for another CPU (%s)", path, arch->name);
 		return NULL;
 	}
-	detail("%s has no build-id, so it cannot be checked against a kernel", path);
+	tell(image ? NORMAL : VERBOSE,
+	     "%s has no build-id, so it cannot be checked against a kernel", path);
 	return image ? image : btf_image(kernel, arch);
 }
 
@@ -198,21 +199,21 @@ struct source *btf_source(struct image *image, struct btf *btf)
 
 	self->btf = btf;
 	self->trusts_statics = is_by_gcc(kernel);
-	self->source = (struct source){
-	        .ops = &ops,
-	        .image = image,
-	        .path = path,
-	        .lacks_lines = format("%s is BTF, which has no lines or local variables; give -k a "
-	                              "vmlinux or a pack",
-	                              path),
-	};
+	self->source.ops = &ops;
+	self->source.image = image;
+	self->source.path = path;
+	self->source.lacks_lines = format(
+	        "%s is BTF, which has no lines or local variables; give -k a vmlinux or a pack",
+	        path);
 	return &self->source;
 }
 
 struct source *btf_source_open(struct image *image, const char *path, const char *base_path)
 {
-	struct btf *base = base_path ? btf_open(base_path, NULL) : NULL;
-	struct btf *btf = base || !base_path ? btf_open(path, base) : NULL;
+	struct btf *base = base_path ? allocate(sizeof(*base)) : NULL;
+	struct btf *btf = allocate(sizeof(*btf));
 
-	return btf ? btf_source(image, btf) : NULL;
+	if ((base && !btf_open(base, base_path, NULL)) || !btf_open(btf, path, base))
+		return NULL;
+	return btf_source(image, btf);
 }

@@ -8,14 +8,14 @@ enum {
 
 static int64_t next_enumerator(struct btf_record *record)
 {
-	uint64_t value = btf_next_word(record);
+	uint32_t value = btf_next_word(record);
 
 	if (record->kind == BTF_ENUM64)
 		return (int64_t)(value | (uint64_t)btf_next_word(record) << 32);
-	return record->flag ? sign_extend(value, 32) : (int64_t)value;
+	return record->flag ? (int32_t)value : (int64_t)value;
 }
 
-bool btf_type(struct btf *btf, unsigned word_size, type_id id, struct type *type)
+bool btf_type(struct btf *btf, unsigned word_size, uint32_t id, struct type *type)
 {
 	static const uint8_t kinds[BTF_KIND_LIMIT] = {
 	        [BTF_INT] = TYPE_INTEGER,        [BTF_POINTER] = TYPE_POINTER,
@@ -76,7 +76,7 @@ static bool apply_integer_width(struct btf *btf, struct member *member)
 {
 	struct btf_record integer;
 
-	if (!btf_record(btf, member->type, &integer))
+	if (!btf_record(btf, (uint32_t)member->type, &integer))
 		return false;
 	if (integer.kind != BTF_INT)
 		return true;
@@ -88,7 +88,7 @@ static bool apply_integer_width(struct btf *btf, struct member *member)
 	return !integer.is_bad;
 }
 
-bool btf_members(struct btf *btf, type_id id, struct members *members)
+bool btf_members(struct btf *btf, uint32_t id, struct members *members)
 {
 	struct btf_record record;
 

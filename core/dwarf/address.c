@@ -1,17 +1,20 @@
 /* Finding functions by address. */
 #include "core/dwarf/dwarf.h"
 
-static bool overlaps(struct dwarf *dwarf, const struct dw_entry *function,
-                     const struct ranges *ranges)
+bool dwarf_has_code(struct dwarf *dwarf, const struct dw_entry *function,
+                    const struct ranges *ranges)
 {
 	struct dw_list list;
 
 	if (!dw_ranges(function, &list))
 		return false;
-	while (next_code_range(dwarf, &list))
+	while (next_code_range(dwarf, &list)) {
+		if (!ranges)
+			return true;
 		for_each (range, ranges)
 			if (range->start < list.end && list.start < range->end)
 				return true;
+	}
 	return false;
 }
 
@@ -23,7 +26,7 @@ void dwarf_find_overlapping(struct dwarf *dwarf, struct dw_unit *unit, const str
 	if (!dwarf_unit_root(dwarf, unit, &entry))
 		return;
 	while (next_function_entry(&entry, false))
-		if (overlaps(dwarf, &entry, ranges))
+		if (dwarf_has_code(dwarf, &entry, ranges))
 			*vector_add(found) = entry_id(&entry);
 }
 
@@ -46,7 +49,7 @@ static void read_aranges(struct dwarf *dwarf)
 
 	while (dw_aranges_next(&aranges))
 		add_unit_range(dwarf, (struct range){aranges.start, aranges.end},
-		               (size_t)aranges.unit_offset);
+		               aranges.unit_offset);
 }
 
 /* clang writes no .debug_aranges, so in a file of mixed objects it has only some units. */
@@ -71,20 +74,22 @@ static void read_root_ranges(struct dwarf *dwarf)
 }
 
 /* False if no unit claims any of the range. */
-static bool search_units(struct dwarf *dwarf, struct range wanted, struct function_ids *found)
+static bool search_units(struct dwarf *dwarf, const struct ranges *ranges,
+                         struct function_ids *found)
 {
+	const struct range *wanted = ranges->items;
 	size_t before = found->count;
 	bool is_claimed = false;
 
 	for_each (known, &dwarf->unit_ranges) {
-		if (known->range.end <= wanted.start || wanted.end <= known->range.start)
+		if (known->range.end <= wanted->start || wanted->end <= known->range.start)
 			continue;
 
 		struct dw_unit *unit = dw_unit_at(main_section(dwarf, DW_INFO), known->unit_offset);
 
 		is_claimed = true;
 		if (unit)
-			dwarf_find_overlapping(dwarf, unit, &(struct ranges){&wanted, 1, 0}, found);
+			dwarf_find_overlapping(dwarf, unit, ranges, found);
 		if (found->count > before) {
 			found->count = before + 1;
 			break;
@@ -98,17 +103,16 @@ static bool search_with_pad(struct dwarf *dwarf, uint64_t address, struct functi
 {
 	struct image *image = dwarf->source.image;
 	size_t before = found->count;
-	bool is_claimed = search_units(dwarf, (struct range){address, address + 1}, found);
+	struct range range = {address, address + 1};
+	const struct ranges wanted = {&range, 1, 0};
+	bool is_claimed = search_units(dwarf, &wanted, found);
 	struct symbol symbol;
 
 	if (found->count > before || !image->ops->symbol_at(image, address, &symbol) ||
 	    address - symbol.address >= MAX_ENTRY_PAD)
 		return is_claimed;
-
-	uint64_t size = symbol.size < MAX_ENTRY_PAD ? symbol.size : MAX_ENTRY_PAD;
-
-	return search_units(dwarf, (struct range){address, symbol.address + size}, found) ||
-	       is_claimed;
+	range.end = symbol.address + (symbol.size < MAX_ENTRY_PAD ? symbol.size : MAX_ENTRY_PAD);
+	return search_units(dwarf, &wanted, found) || is_claimed;
 }
 
 bool dwarf_search_address(struct source *source, uint64_t address, struct function_ids *found)

@@ -9,25 +9,29 @@ struct inquiry {
 	struct dwarf *dwarf;
 	struct name_filter filter;
 	struct completion completion;
-	uint64_t layout;
+	uint32_t layout;
 	unsigned met;
 };
 
 /* A number that differs between two layouts. Names are interned, so their addresses stand in. */
-static uint64_t layout_digest(struct source *source, type_id id)
+static uint32_t layout_digest(struct source *source, type_id id)
 {
-	const uint64_t prime = 1099511628211;
 	struct members members = {0};
-	struct type type = {0};
-	uint64_t digest = 0;
+	struct type type;
+	uint32_t digest = 0;
 
 	if (dwarf_type(source, id, &type) && dwarf_members(source, &type, &members))
-		digest = type.size;
+		digest = (uint32_t)type.size;
 	for_each (member, &members) {
-		digest = (digest * prime + (uintptr_t)member->name) * prime + member->bit_offset;
-		digest = (digest * prime + member->bit_size) * prime + (uint64_t)member->value;
-		if (type_resolve(source, member->type, &type) && !type_is_record(&type))
-			digest = (digest * prime + type.size) * prime + type.kind + type.is_signed;
+		/* Each unit has its own ids, so the member's type is told by its shape. */
+		bool has_shape =
+		        type_resolve(source, member->type, &type) && !type_is_record(&type);
+
+		member->type = (type_id)digest << 32;
+		if (has_shape)
+			member->type |= (uint32_t)type.size << 8 | type.kind << 1 | type.is_signed;
+		/* Its padding was zeroed when it was added. */
+		digest = hash_bytes(member, sizeof(*member));
 	}
 	vector_free(&members);
 	return digest;
@@ -43,12 +47,12 @@ static void search_unit(struct inquiry *inquiry, struct dw_entry entry)
 {
 	struct completion *completion = &inquiry->completion;
 
-	while (inquiry->met < DEFINITIONS_COMPARED && next_outer_entry(&entry, RECORD_TAGS)) {
+	while (inquiry->met < DEFINITIONS_COMPARED && next_outer_entry(&entry, DW_RECORDS)) {
 		if (tag_family(entry.tag) != completion->tag || dw_has(&entry, DW_AT_declaration) ||
 		    !same(name_filter_name(&inquiry->filter, &entry), completion->name))
 			continue;
 
-		uint64_t layout = layout_digest(&inquiry->dwarf->source, entry_id(&entry));
+		uint32_t layout = layout_digest(&inquiry->dwarf->source, entry_id(&entry));
 
 		if (!inquiry->met++) {
 			completion->definition = entry_id(&entry);

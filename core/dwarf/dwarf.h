@@ -3,6 +3,7 @@
 #define CORE_DWARF_DWARF_H
 
 #include "core/elf/elf.h"
+#include "core/source/names.h"
 #include "core/source/source.h"
 #include "minidwarf/constants.h"
 #include "minidwarf/minidwarf.h"
@@ -16,15 +17,11 @@ enum {
 /* An entry's id is its unit's number and its offset in the unit. These bits are left for users. */
 #define ID_SPARE_SHIFT 56
 
-#define RECORD_TAGS                                                          \
-	(DW_TAG_BIT(DW_TAG_structure_type) | DW_TAG_BIT(DW_TAG_class_type) | \
-	 DW_TAG_BIT(DW_TAG_union_type))
-
 struct debug_file {
-	struct dw_file contents; /* first, so that a section leads back here */
 	struct dwarf *dwarf;
 	const char *path;
 	struct elf *elf; /* NULL while a .dwo is closed */
+	struct dw_file contents;
 };
 
 struct path {
@@ -91,13 +88,6 @@ struct dwarf {
 	/* names.c */
 	struct name_cache *names;
 
-	/* filter.c */
-	enum {
-		ORIGINS_UNKNOWN,
-		ORIGINS_LOCAL,
-		ORIGINS_FOREIGN
-	} origins;
-
 	/* search.c */
 	struct answers {
 		VECTOR_OF(struct answer);
@@ -110,8 +100,6 @@ struct dwarf {
 	bool has_root_ranges;
 
 	/* lines.c */
-	struct path_table path_tables[PATH_TABLES];
-	struct dw_line_table line_table;
 	struct {
 		VECTOR_OF(struct row_run);
 	} row_runs;
@@ -131,6 +119,10 @@ struct dwarf {
 	struct {
 		VECTOR_OF(struct completion);
 	} completions;
+
+	/* lines.c; last, as they are large */
+	struct dw_line_table line_table;
+	struct path_table path_tables[PATH_TABLES];
 };
 
 static inline struct dwarf *dwarf_of(struct source *source)
@@ -175,17 +167,15 @@ bool entry_string(const struct dw_entry *entry, unsigned name, struct dw_cursor 
 type_id entry_type(const struct dw_entry *entry);
 bool unit_is_c(const struct dw_unit *unit);
 bool unit_is_cplusplus(const struct dw_unit *unit);
-bool tag_is_record(unsigned tag);
 /* The next range that is not empty, and that the linker kept. */
 bool next_code_range(struct dwarf *dwarf, struct dw_list *list);
 /* Walks on from a root to each function, and perhaps to each inlined copy. */
 bool next_function_entry(struct dw_entry *entry, bool with_inlined);
-/* Walks on from a root to the entries outside functions that have one of the tags. */
-bool next_outer_entry(struct dw_entry *entry, uint64_t wanted);
+/* Walks on from a root to the entries outside functions that are in one of the groups. */
+bool next_outer_entry(struct dw_entry *entry, unsigned wanted);
 
 /* ---- names.c: equal strings are one pointer, which lives until exit ---- */
 
-const char *dwarf_intern(struct dwarf *dwarf, const char *string);
 /* An attribute of the entry or its origins; NULL if they have none. */
 const char *dwarf_string(struct dwarf *dwarf, const struct dw_entry *entry, unsigned name);
 /* With its namespaces and classes. NULL if it has no name. */
@@ -196,14 +186,15 @@ void dwarf_release_names(struct dwarf *dwarf);
 /* ---- filter.c: rules out, cheaply, units and names that cannot match some globs ---- */
 
 struct needle {
-	const char *text; /* or else: */
-	size_t offset;
+	const char *text; /* NULL for an offset in .debug_str */
+	size_t size_or_offset;
 };
 
 struct name_filter {
 	struct dwarf *dwarf;
 	uint8_t *offsets; /* a bit for each offset in .debug_str, wrapping around */
 	bool passes_every_name, passes_every_unit, passes_qualified_names;
+	bool has_foreign_origins; /* some unit may have */
 	struct {
 		VECTOR_OF(struct needle);
 	} needles;
@@ -233,6 +224,9 @@ void dwarf_find_rows(struct dwarf *dwarf, struct dw_unit *unit, const struct que
 
 /* ---- address.c ---- */
 
+/* Whether the function has code, and with `ranges` whether that overlaps one of them. */
+bool dwarf_has_code(struct dwarf *dwarf, const struct dw_entry *function,
+                    const struct ranges *ranges);
 /* Appends the unit's functions that overlap one of the ranges. */
 void dwarf_find_overlapping(struct dwarf *dwarf, struct dw_unit *unit, const struct ranges *ranges,
                             struct function_ids *found);

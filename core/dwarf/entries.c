@@ -4,9 +4,9 @@
 uint64_t entry_id(const struct dw_entry *entry)
 {
 	const struct dw_unit *unit = entry->unit;
-	uint64_t offset = entry->offset - unit->start;
+	size_t offset = entry->offset - unit->start;
 
-	if (offset > UINT32_MAX)
+	if (offset != (uint32_t)offset)
 		dwarf_reject(entry, "a unit is over 4 GiB");
 	return (uint64_t)unit->number << 32 | offset;
 }
@@ -73,30 +73,27 @@ type_id entry_type(const struct dw_entry *entry)
 	return entry_id(&type);
 }
 
-#define BIT(number) ((uint64_t)1 << (number))
-
-static bool has_language(const struct dw_unit *unit, uint64_t languages)
+static bool has_language(const struct dw_unit *unit, const char *languages)
 {
-	return unit->language < 64 && languages >> unit->language & 1;
+	return unit->language && unit->language <= INT8_MAX && strchr(languages, unit->language);
 }
 
 bool unit_is_c(const struct dw_unit *unit)
 {
-	return has_language(unit, BIT(DW_LANG_C89) | BIT(DW_LANG_C) | BIT(DW_LANG_C99) |
-	                                  BIT(DW_LANG_C11) | BIT(DW_LANG_C17));
+	static const char languages[] = {
+	        DW_LANG_C11, DW_LANG_C99, DW_LANG_C89, DW_LANG_C, DW_LANG_C17, DW_LANG_C23, 0};
+
+	return has_language(unit, languages);
 }
 
 bool unit_is_cplusplus(const struct dw_unit *unit)
 {
-	return has_language(unit,
-	                    BIT(DW_LANG_C_plus_plus) | BIT(DW_LANG_C_plus_plus_03) |
-	                            BIT(DW_LANG_C_plus_plus_11) | BIT(DW_LANG_C_plus_plus_14) |
-	                            BIT(DW_LANG_C_plus_plus_17) | BIT(DW_LANG_C_plus_plus_20));
-}
+	static const char languages[] = {DW_LANG_C_plus_plus,    DW_LANG_C_plus_plus_03,
+	                                 DW_LANG_C_plus_plus_11, DW_LANG_C_plus_plus_14,
+	                                 DW_LANG_C_plus_plus_17, DW_LANG_C_plus_plus_20,
+	                                 DW_LANG_C_plus_plus_23, 0};
 
-bool tag_is_record(unsigned tag)
-{
-	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+	return has_language(unit, languages);
 }
 
 bool next_code_range(struct dwarf *dwarf, struct dw_list *list)
@@ -108,26 +105,20 @@ bool next_code_range(struct dwarf *dwarf, struct dw_list *list)
 }
 
 /* In C++, types, lambdas and the methods of local classes are defined inside classes. */
-static uint64_t containers(const struct dw_unit *unit)
+static unsigned containers(const struct dw_unit *unit)
 {
-	uint64_t tags = DW_TAG_BIT(DW_TAG_namespace) | DW_TAG_BIT(DW_TAG_module);
-
-	return unit_is_c(unit) ? 0 : tags | RECORD_TAGS;
+	return unit_is_c(unit) ? 0 : DW_NAMESPACES | DW_RECORDS;
 }
 
 bool next_function_entry(struct dw_entry *entry, bool with_inlined)
 {
-	const uint64_t functions = DW_TAG_BIT(DW_TAG_subprogram),
-	               copies = DW_TAG_BIT(DW_TAG_inlined_subroutine);
-	const uint64_t blocks = DW_TAG_BIT(DW_TAG_lexical_block) | DW_TAG_BIT(DW_TAG_try_block) |
-	                        DW_TAG_BIT(DW_TAG_catch_block);
-	uint64_t wanted = with_inlined ? functions | copies : functions;
+	unsigned wanted = with_inlined ? DW_FUNCTIONS | DW_INLINED : DW_FUNCTIONS;
 
 	return entry->unit->language != DW_LANG_Mips_Assembler &&
-	       dw_next_of(entry, wanted, wanted | blocks | containers(entry->unit));
+	       dw_next_of(entry, wanted, wanted | DW_BLOCKS | containers(entry->unit));
 }
 
-bool next_outer_entry(struct dw_entry *entry, uint64_t wanted)
+bool next_outer_entry(struct dw_entry *entry, unsigned wanted)
 {
 	return dw_next_of(entry, wanted, containers(entry->unit));
 }

@@ -1,6 +1,11 @@
 /* The files behind the source: the main one, dwz's supplement, and split DWARF's .dwo and .dwp. */
 #include "core/dwarf/dwarf.h"
 
+static struct debug_file *file_of(const struct dw_section *section)
+{
+	return (struct debug_file *)((char *)section->file - offsetof(struct debug_file, contents));
+}
+
 static struct section *find_section(const struct debug_file *file, enum dw_section_kind kind)
 {
 	const char *name = dw_section_name(kind);
@@ -37,12 +42,14 @@ static bool read_joined(struct debug_file *file, enum dw_section_kind kind, size
 	}
 	for (struct section *section = find_section(file, kind); section;
 	     section = section_next_namesake(section)) {
-		if (offset >= section->size) {
-			offset -= (size_t)section->size;
+		size_t length = (size_t)section->size;
+
+		if (offset >= length) {
+			offset -= length;
 			continue;
 		}
 
-		size_t part = size < section->size - offset ? size : (size_t)section->size - offset;
+		size_t part = size < length - offset ? size : length - offset;
 
 		if (!section_read(section, offset, bytes, part))
 			return false;
@@ -57,11 +64,11 @@ static bool read_joined(struct debug_file *file, enum dw_section_kind kind, size
 
 bool dwarf_read_section(const struct dw_section *section, size_t offset, void *buffer, size_t size)
 {
-	struct debug_file *file = (struct debug_file *)section->file;
+	struct debug_file *file = file_of(section);
 
 	if (read_joined(file, section->kind, offset, buffer, size))
 		return true;
-	file->dwarf->read_failure = dwarf_intern(file->dwarf, failure());
+	file->dwarf->read_failure = keep_string(failure());
 	return false;
 }
 
@@ -99,8 +106,8 @@ bool dwarf_is_sound(struct dwarf *dwarf)
 	if (error->what == dw_no_memory)
 		return fail("%s", error->what);
 	return fail("%s is damaged in %s at %#zx: %s; copy or build it again",
-	            ((const struct debug_file *)error->section->file)->path,
-	            dw_section_name(error->section->kind), error->offset, error->what);
+	            file_of(error->section)->path, dw_section_name(error->section->kind),
+	            error->offset, error->what);
 }
 
 bool dwarf_reject(const struct dw_entry *entry, const char *what)

@@ -10,7 +10,6 @@
 
 enum {
 	OFFSET_BITS = 1 << 21,
-	MAX_NEEDLES = 6,         /* searching for more costs as much as parsing */
 	STRING_STRIDE = 1 << 18, /* all patterns search this much before any reads on */
 };
 
@@ -21,28 +20,31 @@ struct literal {
 	bool starts_name;
 };
 
-static struct literal find_literal(struct name_filter *filter, const char *pattern)
+static void find_literal(struct name_filter *filter, const char *pattern, struct literal *literal)
 {
-	struct literal longest = {0};
-	bool is_plain = !is_glob(pattern);
 	const char *colon = strrchr(pattern, ':');
-	/* Qualifiers are not in an entry's own name, but the arguments of a template are. */
-	const char *name = colon ? colon + 1 : pattern;
-	bool is_whole = !colon || !strpbrk(pattern, "< ");
 
-	if (is_plain && is_whole) {
-		vector_add(&filter->needles)->text = name;
-		return (struct literal){name, strlen(name) + 1, true};
-	}
-	filter->passes_every_unit = filter->passes_qualified_names = true;
-	for (const char *at = pattern; *at && *at != '[' && *at != '\\'; at += *at != '\0') {
-		size_t size = strcspn(at, "*?[\\");
+	if (!is_glob(pattern) && !(colon && strpbrk(pattern, "< "))) {
+		/* Qualifiers are not in an entry's own name, but the arguments of a template are.
+		 */
+		const char *name = colon ? colon + 1 : pattern;
 
-		if (size > longest.size)
-			longest = (struct literal){at, size, at == pattern};
-		at += size - (size != 0);
+		*literal = (struct literal){name, strlen(name) + 1, true};
+	} else {
+		filter->passes_qualified_names = true;
+		for (const char *at = pattern; *at && *at != '[' && *at != '\\';
+		     at += *at != '\0') {
+			size_t size = strcspn(at, "*?[\\");
+
+			if (size > literal->size)
+				*literal = (struct literal){at, size, at == pattern};
+			at += size - (size != 0);
+		}
+		/* Only a prefix tells where the names, or their qualifiers, start. */
+		filter->passes_every_unit |= colon || !literal->starts_name;
 	}
-	return longest;
+	*vector_add(&filter->needles) = (struct needle){literal->text, literal->size};
+	filter->passes_every_name |= literal->size < 2;
 }
 
 bool name_filter_mark(struct name_filter *filter, size_t offset)
@@ -64,8 +66,8 @@ static void mark_strings(struct name_filter *filter, const struct literal *liter
 	for (size_t marked = 0; dw_find(&cursor, literal->text, literal->size);
 	     marked = cursor.at++) {
 		name_filter_mark(filter, cursor.at);
-		if (filter->needles.count <= MAX_NEEDLES)
-			vector_add(&filter->needles)->offset = cursor.at;
+		if (filter->needles.count <= DW_FINDS_PER_WALK)
+			vector_add(&filter->needles)->size_or_offset = cursor.at;
 		for (size_t offset = cursor.at;
 		     !literal->starts_name && offset > marked &&
 		     dw_byte(&(struct dw_cursor){cursor.section, --offset, cursor.end});)
@@ -73,14 +75,17 @@ static void mark_strings(struct name_filter *filter, const struct literal *liter
 	}
 }
 
-/* Whether any abbreviation could give an origin or a specification as DW_FORM_ref_addr. */
-static bool may_have_foreign_origins(struct dwarf *dwarf)
+/* Whether any abbreviation could take a name, or a qualifier, from another unit. */
+static bool may_have_foreign_origins(const struct name_filter *filter)
 {
 	static const uint8_t pairs[][2] = {{DW_AT_abstract_origin, DW_FORM_ref_addr},
-	                                   {DW_AT_specification, DW_FORM_ref_addr}};
+	                                   {DW_AT_specification, DW_FORM_ref_addr},
+	                                   {DW_AT_signature, DW_FORM_ref_sig8}};
+	/* Only a glob is found by its qualifiers. */
+	size_t count = COUNT_OF(pairs) - !filter->passes_qualified_names;
 
-	for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-		struct dw_cursor cursor = dw_cursor(main_section(dwarf, DW_ABBREV), 0);
+	for (size_t i = 0; i < count; i++) {
+		struct dw_cursor cursor = dw_cursor(main_section(filter->dwarf, DW_ABBREV), 0);
 
 		if (dw_find(&cursor, pairs[i], sizeof(pairs[i])))
 			return true;
@@ -97,10 +102,8 @@ void name_filter_start(struct name_filter *filter, struct dwarf *dwarf,
 
 	*filter = (struct name_filter){dwarf, .offsets = resize(NULL, OFFSET_BITS / 8, 1)};
 	memset(filter->offsets, 0, OFFSET_BITS / 8);
-	for_each (pattern, patterns) {
-		*vector_add(&literals) = find_literal(filter, *pattern);
-		filter->passes_every_name |= vector_last(&literals)->size < 2;
-	}
+	for_each (pattern, patterns)
+		find_literal(filter, *pattern, vector_add(&literals));
 	for (size_t start = 0;
 	     !filter->passes_every_name && start < main_section(dwarf, DW_STR)->size;
 	     start += STRING_STRIDE)
@@ -108,10 +111,10 @@ void name_filter_start(struct name_filter *filter, struct dwarf *dwarf,
 			mark_strings(filter, literal, start);
 	vector_free(&literals);
 	filter->passes_every_unit |= filter->passes_every_name ||
-	                             filter->needles.count > MAX_NEEDLES ||
+	                             filter->needles.count > DW_FINDS_PER_WALK ||
 	                             dwarf->main->contents.supplement;
-	if (!filter->passes_every_unit && dwarf->origins == ORIGINS_UNKNOWN)
-		dwarf->origins = may_have_foreign_origins(dwarf) ? ORIGINS_FOREIGN : ORIGINS_LOCAL;
+	filter->has_foreign_origins =
+	        !filter->passes_every_unit && patterns->count && may_have_foreign_origins(filter);
 }
 
 void name_filter_release(struct name_filter *filter)
@@ -128,8 +131,9 @@ static bool holds_needle(const struct name_filter *filter, const struct dw_unit 
 		uint8_t offset[sizeof(uint64_t)];
 		size_t size = unit->format.offset_size;
 
-		store_integer(offset, size, unit->section->file->big_endian, needle->offset);
-		if (needle->text ? dw_find(&cursor, needle->text, strlen(needle->text) + 1)
+		store_integer(offset, size, unit->section->file->big_endian,
+		              needle->size_or_offset);
+		if (needle->text ? dw_find(&cursor, needle->text, needle->size_or_offset)
 		                 : dw_find(&cursor, offset, size))
 			return true;
 	}
@@ -153,7 +157,7 @@ bool name_filter_passes_unit(const struct name_filter *filter, struct dw_unit *u
 	       holds_needle(filter, unit,
 	                    (struct dw_cursor){unit->section, unit->root, unit->end}) ||
 	       holds_needle(filter, unit, dw_string_offsets(unit)) ||
-	       (filter->dwarf->origins == ORIGINS_FOREIGN && dw_has_foreign_origins(unit));
+	       (filter->has_foreign_origins && dw_has_foreign_origins(unit));
 }
 
 const char *name_filter_name(const struct name_filter *filter, const struct dw_entry *entry)

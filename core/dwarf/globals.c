@@ -23,10 +23,9 @@ struct hunt {
 	} homes;
 	struct variables *found;
 	struct variables declared; /* in a list of the whole file, these follow the definitions */
-	/* For a plain name. */
-	struct variable best;
+	/* For a plain name, `found` has from `first` on those of the best rank so far. */
+	size_t first;
 	enum rank best_rank;
-	bool is_ambiguous;
 };
 
 static bool is_home(const struct hunt *hunt, const struct dw_unit *unit)
@@ -71,33 +70,40 @@ static bool declaration_is_enough(struct dwarf *dwarf, const struct dw_entry *en
 	       dwarf_declared_symbol(dwarf, entry, &symbol);
 }
 
+/* Several units may define one external, and the function's own unit may be searched twice. */
+static bool is_repeat(const struct hunt *hunt, const struct variable *variable, enum rank rank)
+{
+	for_each (known, hunt->found)
+		if (known >= hunt->found->items + hunt->first && known->name == variable->name &&
+		    (rank != RANK_STATIC || known->handle == variable->handle))
+			return true;
+	return false;
+}
+
 static void consider(struct hunt *hunt, const struct dw_entry *entry)
 {
 	enum rank rank = rank_of(hunt, entry);
-	struct variable variable = {dwarf_qualified_name(hunt->dwarf, entry), entry_type(entry),
+	struct variables *list = hunt->found;
+	struct variable variable = {.name = dwarf_qualified_name(hunt->dwarf, entry),
+	                            .type = entry_type(entry),
 	                            .handle = entry_id(entry)};
 
+	if (rank == RANK_HIDDEN || rank < hunt->best_rank)
+		return;
 	if (hunt->wants_all) {
-		if (rank >= RANK_EXTERNAL)
-			*vector_add(hunt->found) = variable;
-		else if (rank == RANK_DECLARED && CONFIG_PACK && !hunt->own_unit)
-			*vector_add(&hunt->declared) = variable;
+		if (rank == RANK_DECLARED && hunt->own_unit)
+			return;
+		if (rank == RANK_DECLARED)
+			list = &hunt->declared;
 	} else if (rank > hunt->best_rank) {
-		hunt->best = variable;
-		hunt->best_rank = rank;
-		hunt->is_ambiguous = false;
-		if (rank == RANK_DECLARED && declaration_is_enough(hunt->dwarf, entry))
-			hunt->best_rank = RANK_EXTERNAL;
-	} else if (rank == hunt->best_rank &&
-	           (rank == RANK_STATIC || variable.name != hunt->best.name)) {
-		/* Of `level` and `board::level`, the first is meant. */
-		if (variable.name != hunt->best.name && same(variable.name, hunt->pattern))
-			hunt->best = variable;
-		hunt->is_ambiguous =
-		        rank > RANK_DECLARED &&
-		        (variable.name == hunt->best.name ? variable.handle != hunt->best.handle
-		                                          : !same(hunt->best.name, hunt->pattern));
+		bool is_enough = rank == RANK_DECLARED && declaration_is_enough(hunt->dwarf, entry);
+
+		hunt->best_rank = is_enough ? RANK_EXTERNAL : rank;
+		list->count = hunt->first;
+	} else if (is_repeat(hunt, &variable, rank)) {
+		return;
 	}
+	*vector_add(list) = variable;
 }
 
 static void search_unit(struct hunt *hunt, struct dw_unit *unit)
@@ -106,7 +112,7 @@ static void search_unit(struct hunt *hunt, struct dw_unit *unit)
 
 	if (!dwarf_unit_root(hunt->dwarf, unit, &entry))
 		return;
-	while (next_outer_entry(&entry, DW_TAG_BIT(DW_TAG_variable))) {
+	while (next_outer_entry(&entry, DW_VARIABLES)) {
 		const char *name = name_filter_name(&hunt->filter, &entry);
 
 		if (name && name_matches(hunt->pattern, name))
@@ -126,10 +132,12 @@ bool dwarf_globals(struct source *source, struct function *function, const char 
                    struct variables *found)
 {
 	struct dwarf *dwarf = dwarf_of(source);
-	struct hunt hunt = {dwarf, pattern, is_glob(pattern), .found = found};
+	struct hunt hunt = {dwarf, pattern, is_glob(pattern), .found = found,
+	                    .first = found->count};
 	struct dw_entry entry;
 
-	hunt.filter = (struct name_filter){dwarf, .passes_every_name = true};
+	hunt.filter.dwarf = dwarf;
+	hunt.filter.passes_every_name = true;
 	if (function && function->id && entry_of_id(dwarf, function->id, &entry)) {
 		find_homes(&hunt, entry);
 		search_unit(&hunt, hunt.own_unit);
@@ -146,13 +154,8 @@ bool dwarf_globals(struct source *source, struct function *function, const char 
 		*vector_add(found) = *variable;
 	vector_free(&hunt.declared);
 	vector_free(&hunt.homes);
-	if (hunt.is_ambiguous)
-		return fail(
-		        "more than one variable is called %s here; qualify it, or fetch by address",
-		        pattern);
-	if (hunt.best_rank)
-		*vector_add(found) = hunt.best;
-	return dwarf_is_sound(dwarf);
+	return dwarf_is_sound(dwarf) &&
+	       (hunt.wants_all || choose_global(found, hunt.first, pattern));
 }
 
 type_id dwarf_declared(struct source *source, struct function *function, enum declared_kind kind,
@@ -168,8 +171,8 @@ type_id dwarf_declared(struct source *source, struct function *function, enum de
 	if (!function->id || !entry_of_id(dwarf, function->id, &entry) ||
 	    !dw_root(entry.unit, &entry))
 		return VOID_TYPE;
-	while (next_outer_entry(&entry, DW_TAG_BIT(tags[kind]))) {
-		if (!same(dwarf_string(dwarf, &entry, DW_AT_name), name))
+	while (next_outer_entry(&entry, DW_VARIABLES | DW_FUNCTIONS | DW_RECORDS)) {
+		if (entry.tag != tags[kind] || !same(dwarf_string(dwarf, &entry, DW_AT_name), name))
 			continue;
 		found = kind == DECLARED_STRUCT ? entry_id(&entry) : entry_type(&entry);
 		if (kind == DECLARED_FUNCTION || !dw_has(&entry, DW_AT_declaration))

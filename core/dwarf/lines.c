@@ -29,9 +29,9 @@ static void add_components(struct text *path, const char *part)
 	}
 }
 
-static const char *finish_path(struct dwarf *dwarf, struct text *text)
+static const char *finish_path(struct text *text)
 {
-	const char *path = dwarf_intern(dwarf, text_string(text));
+	const char *path = keep_string(text_string(text));
 
 	vector_free(text);
 	return path;
@@ -39,7 +39,7 @@ static const char *finish_path(struct dwarf *dwarf, struct text *text)
 
 static struct path_table *read_paths(struct dwarf *dwarf, struct dw_unit *unit)
 {
-	if (unit->skeleton)
+	if (CONFIG_SPLIT_DWARF && unit->skeleton)
 		unit = unit->skeleton;
 
 	struct path_table *paths = &dwarf->path_tables[unit->number % PATH_TABLES];
@@ -54,7 +54,7 @@ static struct path_table *read_paths(struct dwarf *dwarf, struct dw_unit *unit)
 	paths->directories.count = paths->files.count = 0;
 	paths->directory = dw_root(unit, &root) ? dw_text(&root, DW_AT_comp_dir) : NULL;
 	add_components(&text, paths->directory ? paths->directory : "");
-	paths->directory = finish_path(dwarf, &text);
+	paths->directory = finish_path(&text);
 	if (!dw_line_table(unit, &table))
 		return paths;
 	while (dw_next_path(&table, &path)) {
@@ -67,8 +67,10 @@ static struct path_table *read_paths(struct dwarf *dwarf, struct dw_unit *unit)
 	return paths;
 }
 
-static void add_name(struct text *text, struct dw_cursor name)
+static void add_name(struct text *text, const struct path *path)
 {
+	struct dw_cursor name = path->name;
+
 	if (name.section)
 		add_components(text, dw_string(&name));
 }
@@ -87,11 +89,11 @@ const char *dwarf_file_path(struct dwarf *dwarf, struct dw_unit *unit, uint64_t 
 	if (*paths->directory)
 		add_components(&text, paths->directory);
 	else if (paths->directories.count)
-		add_name(&text, paths->directories.items[0].name);
+		add_name(&text, paths->directories.items);
 	if (file->directory && file->directory < paths->directories.count)
-		add_name(&text, paths->directories.items[file->directory].name);
-	add_name(&text, file->name);
-	file->whole = finish_path(dwarf, &text);
+		add_name(&text, &paths->directories.items[file->directory]);
+	add_name(&text, file);
+	file->whole = finish_path(&text);
 	return file->whole;
 }
 
@@ -148,38 +150,61 @@ static void index_rows(struct dwarf *dwarf, struct dw_unit *unit)
 	vector_sort(&dwarf->row_runs, compare_runs);
 }
 
-static void load_run(struct dwarf *dwarf, const struct row_run *run, struct range range,
+/*
+ * Each statement of a macro has a row, and the instruction after them has another. Those that only
+ * repeat the row before are a third of all, and are left out unless an inlined copy starts there.
+ */
+static bool is_repeat(const struct function *function, const struct row *row)
+{
+	const struct row *before = row - 1;
+
+	if (before->at.address != row->at.address || before->source.line != row->source.line ||
+	    before->source.file != row->source.file || row->is_statement > before->is_statement ||
+	    row->ends_prologue)
+		return false;
+	for_each (scope, &function->scopes)
+		if (scope->declared.line == row->source.line &&
+		    !moment_compare(scope->entry, row->at))
+			return false;
+	return true;
+}
+
+static void load_run(struct dwarf *dwarf, const struct row_run *run, const struct range *range,
                      struct function *function)
 {
 	struct dw_row row = run->first;
 
-	for (size_t i = 0; i < run->count && row.address < range.end;
+	for (size_t i = 0; i < run->count && row.address < range->end;
 	     i++, dw_next_row(&dwarf->line_table, &row)) {
-		if (row.address < range.start ||
-		    (function->rows.count &&
-		     row.address < vector_last(&function->rows)->at.address))
+		struct moment at = {row.address, row.view};
+
+		if (at.address < range->start ||
+		    (function->rows.count && at.address < vector_last(&function->rows)->at.address))
 			continue;
 		/* The function before may have rows at its very end; ours count from 0 again. */
-		while (row.address == range.start && !row.view && function->rows.count &&
-		       vector_last(&function->rows)->at.address == range.start)
+		while (function->rows.count &&
+		       moment_compare(vector_last(&function->rows)->at, at) >= 0)
 			function->rows.count--;
 		*vector_add(&function->rows) = (struct row){
-		        {row.address, row.view},
+		        at,
 		        {dwarf_file_path(dwarf, dwarf->line_table.unit, row.file), row.line},
 		        row.is_statement,
 		        row.ends_prologue,
 		};
+		if (function->rows.count > 1 && is_repeat(function, vector_last(&function->rows)))
+			function->rows.count--;
 	}
 }
 
 void dwarf_load_rows(struct dwarf *dwarf, struct dw_unit *unit, struct function *function)
 {
-	if (dwarf->line_table.unit != (unit->skeleton ? unit->skeleton : unit))
+	if (dwarf->line_table.unit !=
+	    (CONFIG_SPLIT_DWARF && unit->skeleton ? unit->skeleton : unit))
 		index_rows(dwarf, unit);
 	for_each (range, &function->scopes.items->ranges)
 		for_each (run, &dwarf->row_runs)
 			if (run->first.address < range->end && range->start <= run->last_address)
-				load_run(dwarf, run, *range, function);
+				load_run(dwarf, run, range, function);
 }
 
 bool dwarf_find_line(struct dwarf *dwarf, struct dw_unit *unit, uint64_t address,
@@ -199,18 +224,36 @@ bool dwarf_find_line(struct dwarf *dwarf, struct dw_unit *unit, uint64_t address
 	return false;
 }
 
-/* Most files are ruled out by their last component, before their paths are put together. */
-static bool lists_file(struct dwarf *dwarf, struct dw_unit *unit, const char *pattern)
+/* Where a table holds its files' names itself, one search rules out most units. */
+static bool may_list_name(const struct dw_line_table *table, const char *name)
 {
-	struct path_table *paths = read_paths(dwarf, unit);
-	const char *last = is_glob(pattern) ? NULL : base_name(pattern);
+	struct dw_cursor header = table->paths;
+	struct dw_path path = {0};
+
+	while (dw_next_path(table, &path))
+		if (path.is_file)
+			return path.name.section != header.section || !*name ||
+			       dw_find(&header, name, strlen(name) + 1);
+	return false;
+}
+
+/* Most files are ruled out by their last component, before their paths are put together. */
+static bool lists_file(struct dwarf *dwarf, const struct dw_line_table *table, const char *pattern)
+{
+	const char *last = is_glob(pattern) ? "" : base_name(pattern);
+	struct dw_unit *unit = table->unit;
 	bool found = false;
+
+	if (!may_list_name(table, last))
+		return false;
+
+	struct path_table *paths = read_paths(dwarf, unit);
 
 	for_each (file, &paths->files) {
 		struct dw_cursor name = file->name;
 		size_t index = (size_t)(file - paths->files.items);
 
-		file->is_wanted = name.section && (!last || has_suffix(dw_string(&name), last)) &&
+		file->is_wanted = name.section && has_suffix(dw_string(&name), last) &&
 		                  path_matches(pattern, dwarf_file_path(dwarf, unit, index));
 		found |= file->is_wanted;
 	}
@@ -224,7 +267,7 @@ void dwarf_find_rows(struct dwarf *dwarf, struct dw_unit *unit, const struct que
 	struct dw_row row = {0};
 	bool starts_sequence;
 
-	if (!lists_file(dwarf, unit, query->file) || !dw_line_table(unit, &table))
+	if (!dw_line_table(unit, &table) || !lists_file(dwarf, &table, query->file))
 		return;
 
 	const struct paths *files = &read_paths(dwarf, unit)->files;

@@ -30,60 +30,65 @@ static bool spend(struct loader *loader, const struct dw_entry *entry)
 	       dwarf_reject(entry, "a function is too large");
 }
 
-static struct local *find_local(struct loader *loader, uint64_t origin)
+static struct variable *find_local(struct loader *loader, uint64_t origin)
 {
 	for_each (local, &loader->locals)
 		if (local->origin == origin)
-			return local;
+			return &local->variable;
 	return NULL;
 }
 
-/* GCC wraps a copy's outermost variables in a block, so the scope around must not list them too. */
-static void claim_from_parent(struct function *function, uint64_t origin)
+/*
+ * GCC wraps a copy's outermost variables in a block, which often misses the addresses of their
+ * statements. They stay with the scope around, which has them from its origin.
+ */
+static struct variable *find_in_parent(struct function *function, uint64_t origin)
 {
 	const struct scope *scope = vector_last(&function->scopes);
-	struct variables *outer = &function->scopes.items[scope->parent].variables;
-	size_t kept = 0;
 
-	if (scope->kind != SCOPE_BLOCK)
-		return;
-	for_each (variable, outer)
-		if (variable->is_parameter || variable->handle != (origin | HANDLE_IS_ABSTRACT))
-			outer->items[kept++] = *variable;
-	outer->count = kept;
+	if (scope->kind == SCOPE_BLOCK)
+		for_each (variable, &function->scopes.items[scope->parent].variables)
+			if (!variable->is_parameter &&
+			    variable->handle == (origin | HANDLE_IS_ABSTRACT))
+				return variable;
+	return NULL;
 }
 
 /* A copy's variable takes the place of the abstract one that it comes from. */
 static void add_local(struct loader *loader, const struct dw_entry *entry, bool is_abstract)
 {
 	struct dw_entry origin = entry_abstract(entry);
-	struct local *local = origin.offset == entry->offset && origin.unit == entry->unit
-	                              ? NULL
-	                              : find_local(loader, entry_id(&origin));
+	uint64_t id = entry_id(entry), origin_id = entry_id(&origin);
+	struct variable *known = id == origin_id ? NULL : find_local(loader, origin_id);
 	struct dw_value location;
 	bool has_location = !is_abstract && dw_attribute(entry, DW_AT_location, &location);
 
 	loader->has_location_lists |= has_location && location.class != DW_BLOCK;
 	loader->function->has_views |= has_location && dw_has(entry, DW_AT_GNU_locviews);
-	if (local) {
-		if (has_location || dw_has(entry, DW_AT_const_value))
-			local->variable.handle = entry_id(entry);
+	if (!known)
+		known = find_in_parent(loader->function, origin_id);
+	if (known) {
+		if (has_location || (!is_abstract && dw_has(entry, DW_AT_const_value)))
+			known->handle = id;
 		if (dw_has(entry, DW_AT_type))
-			local->variable.type = entry_type(entry);
+			known->type = entry_type(entry);
 		return;
 	}
 
-	struct variable variable = {
-	        .name = dwarf_string(loader->dwarf, &origin, DW_AT_name),
-	        .type = entry_type(entry),
-	        .is_parameter = entry->tag == DW_TAG_formal_parameter,
-	        .handle = entry_id(entry) | (is_abstract ? HANDLE_IS_ABSTRACT : 0),
-	};
+	const char *name = dwarf_string(loader->dwarf, &origin, DW_AT_name);
+	bool is_parameter = entry->tag == DW_TAG_formal_parameter;
 
-	claim_from_parent(loader->function, entry_id(&origin));
 	/* An extern declaration in a block is no variable of its own. */
-	if (variable.is_parameter || (variable.name && !dw_has(&origin, DW_AT_declaration)))
-		*vector_add(&loader->locals) = (struct local){variable, entry_id(&origin)};
+	if (!is_parameter && (!name || dw_has(&origin, DW_AT_declaration)))
+		return;
+
+	struct local *local = vector_add(&loader->locals);
+
+	local->origin = origin_id;
+	local->variable.name = name;
+	local->variable.type = entry_type(entry);
+	local->variable.is_parameter = is_parameter;
+	local->variable.handle = is_abstract ? id | HANDLE_IS_ABSTRACT : id;
 }
 
 static void add_locals(struct loader *loader, const struct dw_entry *scope, bool is_abstract)
@@ -144,15 +149,15 @@ static void load_ranges(struct loader *loader, const struct dw_entry *entry, str
 	                                 ranges->count * sizeof(*ranges->items));
 }
 
-static struct source_line read_line(struct dwarf *dwarf, const struct dw_entry *entry,
-                                    unsigned file, unsigned line)
+/* The attribute of each kind of line comes right after that of its file. */
+static void read_line(struct dwarf *dwarf, const struct dw_entry *entry, unsigned file,
+                      struct source_line *place)
 {
-	struct source_line place = {.line = (uint32_t)entry_number(entry, line)};
 	struct dw_entry holder;
 
+	place->line = (uint32_t)entry_number(entry, file + 1);
 	if (entry_holder(entry, file, &holder))
-		place.file = dwarf_file_path(dwarf, holder.unit, dw_number(&holder, file));
-	return place;
+		place->file = dwarf_file_path(dwarf, holder.unit, dw_number(&holder, file));
 }
 
 static void describe_function(struct dwarf *dwarf, const struct dw_entry *entry,
@@ -164,9 +169,9 @@ static void describe_function(struct dwarf *dwarf, const struct dw_entry *entry,
 	if (!scope->name)
 		scope->name = "";
 	scope->result = entry_type(entry);
-	scope->declared = read_line(dwarf, entry, DW_AT_decl_file, DW_AT_decl_line);
+	read_line(dwarf, entry, DW_AT_decl_file, &scope->declared);
 	if (scope->kind == SCOPE_INLINED)
-		scope->called = read_line(dwarf, entry, DW_AT_call_file, DW_AT_call_line);
+		read_line(dwarf, entry, DW_AT_call_file, &scope->called);
 }
 
 static void load_scope(struct loader *loader, const struct dw_entry *entry, enum scope_kind kind,
@@ -187,15 +192,16 @@ static void load_scope(struct loader *loader, const struct dw_entry *entry, enum
 	if (kind != SCOPE_BLOCK)
 		describe_function(loader->dwarf, entry, scope);
 	load_variables(loader, entry, scope);
-	for (bool more = dw_first_child(entry, &child); more; more = dw_next(&child, false)) {
-		if (child.tag == DW_TAG_inlined_subroutine)
-			load_scope(loader, &child, SCOPE_INLINED, index);
-		else if (child.tag == DW_TAG_lexical_block || child.tag == DW_TAG_try_block ||
-		         child.tag == DW_TAG_catch_block)
-			load_scope(loader, &child, SCOPE_BLOCK, index);
+	/* A block with no variables says nothing, and nor does one with no code left in it. */
+	if (kind == SCOPE_BLOCK && !scope->variables.count) {
+		function->scopes.count--;
+		index = parent;
 	}
-	/* A block with no code left says nothing, unless something was inlined inside it. */
-	if (kind == SCOPE_BLOCK && function->scopes.count == index + 1 &&
+	for (bool more = dw_first_child(entry, &child); more; more = dw_next(&child, false))
+		if (dw_is(&child, DW_INLINED | DW_BLOCKS) && spend(loader, &child))
+			load_scope(loader, &child,
+			           dw_is(&child, DW_BLOCKS) ? SCOPE_BLOCK : SCOPE_INLINED, index);
+	if (kind == SCOPE_BLOCK && index != parent && function->scopes.count == index + 1 &&
 	    !vector_last(&function->scopes)->ranges.count)
 		function->scopes.count--;
 }

@@ -1,4 +1,4 @@
-/* Names that live until exit, stored once each, and their C++ qualifiers. */
+/* The names of entries, and their C++ qualifiers. */
 #include "core/dwarf/dwarf.h"
 
 enum {
@@ -15,8 +15,6 @@ struct container {
 };
 
 struct name_cache {
-	const char **table; /* a hash table, at most half full */
-	size_t count, capacity;
 	struct recent_string {
 		const struct dw_section *section;
 		size_t offset;
@@ -41,48 +39,7 @@ static struct name_cache *cache_of(struct dwarf *dwarf)
 
 void dwarf_release_names(struct dwarf *dwarf)
 {
-	free((void *)cache_of(dwarf)->table);
 	vector_free(&cache_of(dwarf)->containers);
-}
-
-static const char **find_slot(const struct name_cache *cache, const char *string)
-{
-	for (uint32_t hash = hash_bytes(string, strlen(string));; hash++) {
-		const char **slot = &cache->table[hash & (cache->capacity - 1)];
-
-		if (!*slot || same(*slot, string))
-			return slot;
-	}
-}
-
-static void grow_table(struct name_cache *cache)
-{
-	const char **old = cache->table;
-	size_t old_capacity = cache->capacity;
-
-	cache->capacity = old_capacity ? 2 * old_capacity : 256;
-	cache->table = resize(NULL, cache->capacity, sizeof(*old));
-	memset((void *)cache->table, 0, cache->capacity * sizeof(*old));
-	for (size_t i = 0; i < old_capacity; i++)
-		if (old[i])
-			*find_slot(cache, old[i]) = old[i];
-	free((void *)old);
-}
-
-const char *dwarf_intern(struct dwarf *dwarf, const char *string)
-{
-	struct name_cache *cache = cache_of(dwarf);
-
-	if (2 * cache->count >= cache->capacity)
-		grow_table(cache);
-
-	const char **slot = find_slot(cache, string);
-
-	if (!*slot) {
-		*slot = arena_copy(&dwarf->arena, string, strlen(string) + 1);
-		cache->count++;
-	}
-	return *slot;
 }
 
 const char *dwarf_string(struct dwarf *dwarf, const struct dw_entry *entry, unsigned name)
@@ -97,7 +54,7 @@ const char *dwarf_string(struct dwarf *dwarf, const struct dw_entry *entry, unsi
 	if (recent->section != string.section || recent->offset != string.at) {
 		recent->section = string.section;
 		recent->offset = string.at;
-		recent->string = dwarf_intern(dwarf, dw_string(&string));
+		recent->string = keep_string(dw_string(&string));
 	}
 	return recent->string;
 }
@@ -115,7 +72,7 @@ static void list_containers(struct name_cache *cache, struct dw_unit *unit)
 			cache->containers.items[open - 1].end = entry.offset;
 			open = cache->containers.items[open - 1].parent;
 		}
-		if (entry.tag == DW_TAG_namespace || tag_is_record(entry.tag)) {
+		if (dw_is(&entry, DW_NAMESPACES | DW_RECORDS)) {
 			*vector_add(&cache->containers) =
 			        (struct container){entry.offset, unit->end, open, entry.depth};
 			open = cache->containers.count;
@@ -161,7 +118,7 @@ static const char *qualify(struct dwarf *dwarf, struct dw_entry entry, unsigned 
 		struct text text = {0};
 
 		text_add(&text, "%s::%s", outer, name);
-		name = dwarf_intern(dwarf, text.items);
+		name = keep_string(text.items);
 		vector_free(&text);
 	}
 	*recent = (struct recent_name){id, name || !depth ? name : outer};

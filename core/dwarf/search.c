@@ -2,7 +2,7 @@
 #include "core/dwarf/dwarf.h"
 
 enum {
-	MISMATCHES = 1021
+	MISMATCHES = 1024
 };
 
 struct pass {
@@ -13,16 +13,9 @@ struct pass {
 	struct {
 		VECTOR_OF(struct dw_entry);
 	} functions;
-	/* Origins that no query wants; most are met many times. */
-	uint64_t mismatches[MISMATCHES];
+	/* The offsets of this unit's origins that no query wants; most are met many times. */
+	uint32_t mismatches[MISMATCHES];
 };
-
-static bool has_code(struct dwarf *dwarf, const struct dw_entry *function)
-{
-	struct dw_list ranges;
-
-	return dw_ranges(function, &ranges) && next_code_range(dwarf, &ranges);
-}
 
 static void add_function(struct pass *pass, struct function_ids *found)
 {
@@ -34,7 +27,7 @@ static void add_function(struct pass *pass, struct function_ids *found)
 	     i-- && found->items[i] >= id && found->items[i] >> 32 == id >> 32;)
 		if (found->items[i] == id)
 			return;
-	if (has_code(pass->dwarf, function))
+	if (dwarf_has_code(pass->dwarf, function, NULL))
 		*vector_add(found) = id;
 }
 
@@ -58,13 +51,13 @@ static bool offer_name(struct pass *pass, const struct dw_entry *entry)
 static void offer_inlined(struct pass *pass, const struct dw_entry *entry)
 {
 	struct dw_value origin;
-	uint64_t key = 0;
+	uint32_t key = 0;
 
 	if (dw_attribute(entry, DW_AT_abstract_origin, &origin) &&
 	    origin.class == DW_UNIT_REFERENCE)
-		key = (uint64_t)entry->unit->number << 32 | (uint32_t)origin.number;
+		key = (uint32_t)origin.number;
 
-	uint64_t *mismatch = &pass->mismatches[(uint32_t)key % MISMATCHES];
+	uint32_t *mismatch = &pass->mismatches[key % MISMATCHES];
 
 	if ((!key || *mismatch != key) && !offer_name(pass, entry))
 		*mismatch = key;
@@ -78,6 +71,7 @@ static void search_names(struct pass *pass, struct dw_unit *unit)
 	    !dwarf_unit_root(pass->dwarf, unit, &entry))
 		return;
 	pass->functions.count = 0;
+	memset(pass->mismatches, 0, sizeof(pass->mismatches));
 	while (next_function_entry(&entry, true)) {
 		while (pass->functions.count && vector_last(&pass->functions)->depth >= entry.depth)
 			pass->functions.count--;
@@ -97,10 +91,8 @@ static void search_lines(struct dwarf *dwarf, struct dw_unit *unit, struct answe
 
 	if (answer->query.file)
 		dwarf_find_rows(dwarf, unit, &answer->query, &wanted);
-	else
-		vector_add(&wanted)->end = UINT64_MAX;
-	if (wanted.count)
-		dwarf_find_overlapping(dwarf, unit, &wanted, &answer->found);
+	if (wanted.count || !answer->query.file)
+		dwarf_find_overlapping(dwarf, unit, wanted.count ? &wanted : NULL, &answer->found);
 	vector_free(&wanted);
 }
 
@@ -151,10 +143,8 @@ bool dwarf_expect(struct source *source, const struct query *queries, size_t cou
 		struct query *query = &vector_add(&dwarf->answers)->query;
 
 		*query = queries[i];
-		if (query->name)
-			query->name = dwarf_intern(dwarf, query->name);
-		if (query->file)
-			query->file = dwarf_intern(dwarf, query->file);
+		query->name = keep_string(query->name);
+		query->file = keep_string(query->file);
 	}
 	if (dwarf->answers.count > known)
 		answer_all(dwarf, &(struct answers){dwarf->answers.items + known,
@@ -182,7 +172,7 @@ void dwarf_suggest(struct source *source, struct near *near)
 	for (struct dw_unit *unit = NULL; (unit = dwarf_next_unit(dwarf, unit));) {
 		if (!dwarf_unit_root(dwarf, unit, &entry))
 			continue;
-		while (next_outer_entry(&entry, DW_TAG_BIT(DW_TAG_subprogram)))
+		while (next_outer_entry(&entry, DW_FUNCTIONS))
 			if ((dw_has(&entry, DW_AT_inline) || !unit_is_c(entry.unit)) &&
 			    entry_string(&entry, DW_AT_name, &name) &&
 			    (name.section != main_section(dwarf, DW_STR) ||

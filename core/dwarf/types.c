@@ -3,7 +3,6 @@
 
 enum {
 	MAX_DIMENSIONS = 1 << (64 - ID_SPARE_SHIFT),
-
 	MAX_PLAIN_STEPS = 4096,
 };
 
@@ -54,7 +53,7 @@ static uint64_t stated_size(struct dw_entry entry)
 
 static void read_base_type(const struct dw_entry *entry, struct type *type)
 {
-	uint64_t encoding = dw_number(entry, DW_AT_encoding);
+	unsigned encoding = (unsigned)dw_number(entry, DW_AT_encoding);
 
 	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 	if (encoding == DW_ATE_boolean)
@@ -84,7 +83,8 @@ static uint64_t subrange_length(const struct dw_entry *subrange)
 	if (!read_constant(subrange, DW_AT_count, &length) &&
 	    read_constant(subrange, DW_AT_upper_bound, &length))
 		length += 1 - dw_number(subrange, DW_AT_lower_bound);
-	length = zero_extend(length, 8U * subrange->unit->format.address_size);
+	if (subrange->unit->format.address_size == 4)
+		return (uint32_t)length;
 	return (int64_t)length < 0 ? 0 : length;
 }
 
@@ -204,12 +204,10 @@ bool dwarf_members(struct source *source, const struct type *type, struct member
 
 	for (bool more = type_entry(dwarf, type->id, &entry) && dw_first_child(&entry, &entry);
 	     more; more = dw_next(&entry, false)) {
-		struct member member = {0};
-
 		if ((entry.tag == DW_TAG_member || entry.tag == DW_TAG_inheritance ||
 		     entry.tag == DW_TAG_enumerator) &&
-		    read_member(dwarf, &entry, &member))
-			*vector_add(members) = member;
+		    !read_member(dwarf, &entry, vector_add(members)))
+			members->count--;
 	}
 	return dwarf_is_sound(dwarf);
 }
@@ -230,7 +228,7 @@ static bool is_plain(struct dw_entry entry, unsigned depth, unsigned *steps)
 	if (kind == TYPE_TYPEDEF || kind == TYPE_QUALIFIED || kind == TYPE_ARRAY ||
 	    entry.tag == DW_TAG_member || entry.tag == DW_TAG_inheritance)
 		return !dw_follow(&entry, DW_AT_type, &entry) || is_plain(entry, depth + 1, steps);
-	if (!tag_is_record(entry.tag))
+	if (!dw_is(&entry, DW_RECORDS))
 		return true;
 	if (dw_has(&entry, DW_AT_calling_convention))
 		return dw_number(&entry, DW_AT_calling_convention) == DW_CC_pass_by_value;

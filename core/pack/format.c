@@ -14,7 +14,9 @@ const struct table_layout table_layouts[TABLE_COUNT] = {
         [TABLE_UNITS] = {FIELD_LOCATIONS + 1, 0, 128, 1},
         [TABLE_EXTERNALS] = {FIELD_LOCATIONS + 1, 0, 32, 1},
         [TABLE_CODE] = {FIELD_STEP_TARGETS + 1, 1, 96, 2},
-        [TABLE_SYMBOLS] = {FIELD_SIZES + 1, 0, 48, 4},
+        [TABLE_SYMBOLS] = {FIELD_SIZES + 1, 0, 48, 6},
+        [TABLE_REGIONS] = {FIELD_TEXT + 1, 0, 16, 1},
+        [TABLE_MARKERS] = {FIELD_TEXT + 1, 0, 16, 1},
         [TABLE_NAMES] = {1, 0, 16, 1},
         [TABLE_LINES] = {1, 0, 16, 1},
         [TABLE_SYMBOL_NAMES] = {1, 0, 16, 1},
@@ -35,11 +37,11 @@ uint32_t symbol_key(const char *name)
 	return name_key(name) >> (NAME_KEY_BITS - SYMBOL_KEY_BITS);
 }
 
-uint64_t line_key(uint64_t file, uint32_t line)
+uint64_t line_key(uint32_t file, uint32_t line)
 {
 	uint32_t group = line >> LINE_GROUP_SHIFT, last = (1U << LINE_GROUP_BITS) - 1;
 
-	return file << LINE_GROUP_BITS | (group < last ? group : last);
+	return (uint64_t)file << LINE_GROUP_BITS | (group < last ? group : last);
 }
 
 struct source_line call_context(const struct function *function, const struct scope *scope)

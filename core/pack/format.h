@@ -32,6 +32,8 @@ enum table {
 	TABLE_EXTERNALS, /* by name_key(): the globals that every function can reach */
 	TABLE_CODE,      /* by the last address of a range: its function and its outline */
 	TABLE_SYMBOLS,   /* by the page of each one's last address */
+	TABLE_REGIONS,   /* by number: where addresses lie in a program's file or a module */
+	TABLE_MARKERS,   /* by number */
 	/* Indexes. */
 	TABLE_NAMES,        /* from name_key() to functions */
 	TABLE_LINES,        /* from line_key() to functions */
@@ -135,9 +137,7 @@ enum tick {
 	TICK_ROW,    /* plus either or both of the next two enumerators' values */
 	ROW_IS_STATEMENT = 1,
 	ROW_KEEPS_LINE = 2,
-	/* These two alter the tick that follows. */
-	TICK_VIEW = TICK_ROW + 4,
-	TICK_ENDS_PROLOGUE,
+	TICK_ENDS_PROLOGUE = TICK_ROW + 4, /* said of the row that follows */
 	TICK_COUNT,
 };
 
@@ -155,7 +155,10 @@ struct mark {
 	uint32_t entering; /* the last function or inlined copy whose entry it is, plus 1 */
 };
 
-/* Every moment that a function mentions, in order. */
+/*
+ * Every moment that a function mentions, in order, and view 0 of each address among them. Only the
+ * order of views matters, so a pack numbers those of an address without gaps.
+ */
 struct timeline {
 	VECTOR_OF(struct mark);
 };
@@ -192,11 +195,7 @@ struct region {
 	const char *name;
 };
 
-struct regions {
-	VECTOR_OF(struct region);
-};
-
-static inline uint64_t bits_at(uint64_t number, unsigned position, unsigned width)
+static inline unsigned bits_at(uint32_t number, unsigned position, unsigned width)
 {
 	return number >> position & ((1U << width) - 1);
 }
@@ -207,7 +206,7 @@ static inline uint64_t fold_sign(uint64_t difference)
 	return difference << 1 ^ -(difference >> 63);
 }
 
-static inline uint64_t unfold_sign(uint64_t number)
+static inline uint32_t unfold_sign(uint32_t number)
 {
 	return number >> 1 ^ -(number & 1);
 }
@@ -215,10 +214,9 @@ static inline uint64_t unfold_sign(uint64_t number)
 /* The same for a name, whatever qualifies it, and for its clones. */
 uint32_t name_key(const char *name);
 uint32_t symbol_key(const char *name);
-uint64_t line_key(uint64_t file, uint32_t line);
+uint64_t line_key(uint32_t file, uint32_t line);
 
-/* What the place of a call is told against: the call before it from the same function, or its
- * start. */
+/* What a call's place is told against: the call before it in its caller, or the caller's start. */
 struct source_line call_context(const struct function *function, const struct scope *scope);
 void timeline_add(struct timeline *timeline, struct moment at);
 /* Rows are told relative to the lines last seen. Puts one first, in place of number `index`. */

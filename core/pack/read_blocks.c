@@ -3,10 +3,6 @@
 
 #include "core/pack/reader.h"
 
-enum {
-	KEPT_STRINGS = 4096
-};
-
 bool pack_expect(struct pack *pack, bool holds)
 {
 	if (!holds && !pack->damage)
@@ -20,42 +16,31 @@ bool pack_is_sound(const struct pack *pack)
 	return !pack->damage || fail("%s", pack->damage);
 }
 
-const char *pack_keep(const char *string)
-{
-	static const char *kept[KEPT_STRINGS];
-
-	if (!string)
-		return NULL;
-	size_t length = strlen(string);
-	const char **slot = &kept[hash_bytes(string, length) % KEPT_STRINGS];
-
-	if (!same(*slot, string))
-		*slot = copy_string(string, length);
-	return *slot;
-}
-
 static uint64_t take_number(struct pack *pack, struct stream *stream)
 {
 	uint64_t number = 0;
 
-	for (unsigned shift = 0; shift < 64 && stream->next < stream->end && !pack->damage;
-	     shift += 7) {
-		number |= (uint64_t)(*stream->next & 0x7f) << shift;
-		if (*stream->next++ < 0x80)
+	for (uint64_t weight = 1; stream->next < stream->end && !pack->damage; weight <<= 7) {
+		uint8_t byte = *stream->next++;
+
+		number += weight * (byte & 0x7f);
+		if (byte < 0x80)
 			return number;
 	}
 	return pack_expect(pack, false);
 }
 
-/* Makes `stream` the bytes that follow it, as many as `lengths` says next. */
-static void take_slice(struct pack *pack, struct stream *lengths, struct stream *stream,
-                       const uint8_t *limit)
+static uint64_t take_difference(struct pack *pack, struct stream *stream)
 {
-	uint64_t length = take_number(pack, lengths);
+	uint64_t number = take_number(pack, stream);
 
-	stream->next = stream->end;
-	if (pack_expect(pack, length <= (size_t)(limit - stream->end)))
-		stream->end += length;
+	return number & 1 ? ~(number >> 1) : number >> 1;
+}
+
+static const uint8_t *slice_end(struct pack *pack, size_t length, const uint8_t *start,
+                                const uint8_t *limit)
+{
+	return pack_expect(pack, length <= (size_t)(limit - start)) ? start + length : start;
 }
 
 static bool read_stored(struct pack *pack, uint64_t offset, void *buffer, size_t size)
@@ -65,17 +50,17 @@ static bool read_stored(struct pack *pack, uint64_t offset, void *buffer, size_t
 	return !pack->damage;
 }
 
-static bool inflate_block(struct pack *pack, uint64_t offset, struct cached_block *block)
+static void inflate_block(struct pack *pack, uint64_t offset, struct cached_block *block)
 {
 	uint8_t lengths[2][LENGTH_SIZE];
 
 	if (!read_stored(pack, offset, lengths, sizeof(lengths)))
-		return false;
+		return;
 	uLong stored_size = (uLong)load_integer(lengths[0], LENGTH_SIZE, false);
 	uLong size = (uLong)load_integer(lengths[1], LENGTH_SIZE, false);
 
 	if (!pack_expect(pack, stored_size <= MAX_BLOCK_SIZE && size <= MAX_BLOCK_SIZE))
-		return false;
+		return;
 	uint8_t *stored = resize(NULL, stored_size, 1);
 
 	block->size = size;
@@ -84,89 +69,104 @@ static bool inflate_block(struct pack *pack, uint64_t offset, struct cached_bloc
 		pack_expect(pack, uncompress(block->bytes, &size, stored, stored_size) == Z_OK &&
 		                          size == block->size);
 	free(stored);
-	return !pack->damage;
 }
 
-static bool enter_block(struct record *record, size_t index)
+static const struct cached_block *load_block(struct table_reader *table,
+                                             const struct block_entry *entry)
+{
+	size_t slot = 0;
+
+	if (!table->cache)
+		table->cache = allocate(table->layout.cached_blocks * sizeof(*table->cache));
+	while (slot + 1 < table->layout.cached_blocks && table->cache[slot].entry != entry)
+		slot++;
+	struct cached_block block = table->cache[slot];
+
+	if (block.entry != entry)
+		inflate_block(table->pack, entry->offset, &block);
+	block.entry = entry;
+	memmove(table->cache + 1, table->cache, slot * sizeof(block));
+	*table->cache = block;
+	return table->cache;
+}
+
+/* Each part of a block follows its length. Gives where it starts, and moves past it. */
+static const uint8_t *take_part(struct pack *pack, struct stream *rest)
+{
+	size_t length = (size_t)take_number(pack, rest);
+	const uint8_t *start = rest->next;
+
+	rest->next = slice_end(pack, length, start, rest->end);
+	return start;
+}
+
+static bool enter_block(struct record *record)
 {
 	struct pack *pack = record->pack;
 	struct table_reader *table = record->table;
-	struct cached_block *block = &table->cache[index % table->layout.cached_blocks];
 
-	if (index >= table->blocks.count || pack->damage)
+	if (record->block >= table->blocks.count || pack->damage)
 		return false;
-	record->block = &table->blocks.items[index];
-	if (block->entry != record->block && !inflate_block(pack, record->block->offset, block))
+	const struct cached_block *block = load_block(table, &table->blocks.items[record->block++]);
+
+	if (pack->damage)
 		return false;
-	block->entry = record->block;
+	struct stream rest = {block->bytes, block->bytes + block->size};
 
-	/* The fields' lengths come first, and then the directory's. */
-	const uint8_t *end = block->bytes + block->size;
-	struct stream lengths = {block->bytes, end};
-
-	for (size_t field = 0; field <= table->layout.field_count; field++)
-		take_number(pack, &lengths);
-	struct stream part = {lengths.next, lengths.next};
-
-	lengths.next = block->bytes;
-	take_slice(pack, &lengths, &part, end);
-	record->directory = part;
+	record->directory.next = take_part(pack, &rest);
+	record->directory.end = rest.next;
 	for (size_t field = 0; field < table->layout.field_count; field++) {
-		take_slice(pack, &lengths, &part, end);
-		record->fields[field].end = part.next;
-		record->field_ends[field] = part.end;
+		record->fields[field].end = take_part(pack, &rest);
+		record->field_ends[field] = rest.next;
 	}
-	record->key = record->block->first_key;
+	record->key = block->entry->first_key;
 	memset(record->running, 0, sizeof(record->running));
 	return true;
-}
-
-void table_reader_open(struct table_reader *table, enum table kind)
-{
-	table->layout = table_layouts[kind];
-	size_t size = table->layout.cached_blocks * sizeof(*table->cache);
-
-	table->cache = memset(resize(NULL, 1, size), 0, size);
 }
 
 bool record_next(struct record *record)
 {
 	struct pack *pack = record->pack;
-	const struct table_reader *table = record->table;
+	const struct table_layout *layout = &record->table->layout;
+	struct stream *directory = &record->directory;
 
-	if (record->directory.next == record->directory.end &&
-	    !enter_block(record, (size_t)(record->block - table->blocks.items) + 1))
+	if (directory->next == directory->end && !enter_block(record))
 		return false;
-	record->key += take_number(pack, &record->directory);
+	record->key += take_number(pack, directory);
 	record->address = pack->base;
-	for (size_t which = 0; which < table->layout.running_count; which++)
-		record->running[which] += unfold_sign(take_number(pack, &record->directory));
-	for (size_t field = 0; field < table->layout.field_count; field++)
-		take_slice(pack, &record->directory, &record->fields[field],
-		           record->field_ends[field]);
+	for (size_t which = 0; which < layout->running_count; which++)
+		record->running[which] += take_difference(pack, directory);
+	for (size_t index = 0; index < layout->field_count; index++) {
+		struct stream *field = &record->fields[index];
+
+		field->next = field->end;
+		field->end = slice_end(pack, (size_t)take_number(pack, directory), field->next,
+		                       record->field_ends[index]);
+	}
 	return !pack->damage;
 }
 
-bool record_seek(struct record *record, struct pack *pack, struct table_reader *table, uint64_t key)
+bool record_seek(struct record *record, struct table_reader *table, uint64_t key)
 {
-	size_t index = 0;
-
+	*record = (struct record){.pack = table->pack, .table = table};
 	/* Records with one key may lie on both sides of a block's end. */
-	while (index + 1 < table->blocks.count && table->blocks.items[index + 1].first_key < key)
-		index++;
-	*record = (struct record){.pack = pack, .table = table};
-	if (!enter_block(record, index))
-		return false;
+	while (record->block + 1 < table->blocks.count &&
+	       table->blocks.items[record->block + 1].first_key < key)
+		record->block++;
 	while (record_next(record))
 		if (record->key >= key)
 			return true;
 	return false;
 }
 
-bool record_find(struct record *record, struct pack *pack, enum table table, uint64_t key)
+bool record_find(struct record *record, struct table_reader *table, uint64_t key)
 {
-	return pack_expect(pack, record_seek(record, pack, &pack->tables[table], key) &&
-	                                 record->key == key);
+	return pack_expect(table->pack, record_seek(record, table, key) && record->key == key);
+}
+
+bool record_first(struct record *record, struct pack *pack, enum table table)
+{
+	return record_seek(record, &pack->tables[table], 0);
 }
 
 bool record_has(const struct record *record, enum field field)
@@ -174,14 +174,14 @@ bool record_has(const struct record *record, enum field field)
 	return record->fields[field].next < record->fields[field].end && !record->pack->damage;
 }
 
-uint64_t record_number(struct record *record, enum field field)
+uint64_t record_wide_number(struct record *record, enum field field)
 {
 	return take_number(record->pack, &record->fields[field]);
 }
 
 uint64_t record_difference(struct record *record, enum field field)
 {
-	return unfold_sign(record_number(record, field));
+	return take_difference(record->pack, &record->fields[field]);
 }
 
 const char *record_string(struct record *record)
@@ -196,4 +196,9 @@ const char *record_string(struct record *record)
 		return NULL;
 	text->next = end + 1;
 	return *start ? (const char *)start : NULL;
+}
+
+const char *record_kept_string(struct record *record)
+{
+	return keep_string(record_string(record));
 }

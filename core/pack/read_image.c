@@ -19,19 +19,17 @@ static bool read_symbol(struct record *record, struct packed_symbol *packed)
 
 	if (!record_has(record, FIELD_NUMBERS))
 		return false;
-	uint64_t bits = record_number(record, FIELD_NUMBERS);
+	uint32_t bits = record_number(record, FIELD_NUMBERS);
 
-	*symbol = (struct symbol){
-	        .name = record_string(record),
-	        .address = record->address + record_difference(record, FIELD_NUMBERS),
-	        .size = record_number(record, FIELD_SIZES),
-	        .is_function = bits_at(bits, SYMBOL_IS_FUNCTION, 1),
-	        .is_global = bits_at(bits, SYMBOL_IS_GLOBAL, 1),
-	        .is_thumb = bits_at(bits, SYMBOL_IS_THUMB, 1),
-	        .is_ifunc = bits_at(bits, SYMBOL_IS_IFUNC, 1),
-	};
-	if (bits_at(bits, SYMBOL_HAS_VERSION, 1))
-		symbol->version = record_string(record);
+	symbol->name = record_string(record);
+	symbol->version = bits_at(bits, SYMBOL_HAS_VERSION, 1) ? record_string(record) : NULL;
+	symbol->module = NULL;
+	symbol->address = record->address + record_difference(record, FIELD_NUMBERS);
+	symbol->size = record_wide_number(record, FIELD_SIZES);
+	symbol->is_function = bits_at(bits, SYMBOL_IS_FUNCTION, 1);
+	symbol->is_global = bits_at(bits, SYMBOL_IS_GLOBAL, 1);
+	symbol->is_thumb = bits_at(bits, SYMBOL_IS_THUMB, 1);
+	symbol->is_ifunc = bits_at(bits, SYMBOL_IS_IFUNC, 1);
 	record->address = symbol->address + symbol->size;
 	packed->barrier = (enum barrier)bits_at(bits, SYMBOL_BARRIER, 3);
 	packed->is_shadowed = bits_at(bits, SYMBOL_IS_SHADOWED, 1);
@@ -41,36 +39,43 @@ static bool read_symbol(struct record *record, struct packed_symbol *packed)
 static void keep_symbol(struct symbol *kept, const struct symbol *symbol)
 {
 	*kept = *symbol;
-	kept->name = pack_keep(symbol->name);
-	kept->version = pack_keep(symbol->version);
+	kept->name = keep_string(symbol->name);
+	kept->version = keep_string(symbol->version);
+}
+
+/* A pattern finds its clones too. */
+static void find_in_page(struct record *page, const char *pattern, bool with_data,
+                         struct symbols *found)
+{
+	struct text clones = {0};
+	struct packed_symbol packed;
+
+	text_add(&clones, "%s.*", pattern);
+	while (read_symbol(page, &packed))
+		if ((with_data || packed.symbol.is_function) &&
+		    (glob_matches(pattern, packed.symbol.name) ||
+		     (strchr(packed.symbol.name, '.') &&
+		      glob_matches(clones.items, packed.symbol.name))))
+			keep_symbol(vector_add(found), &packed.symbol);
+	vector_free(&clones);
 }
 
 static bool find(struct image *image, const char *pattern, bool with_data, struct symbols *found)
 {
 	struct pack *pack = pack_of(image);
-	struct text clones = {0};
 	uint32_t key = symbol_key(pattern);
-	bool tries_all = is_glob(pattern);
-	struct record index, record;
-	struct packed_symbol packed;
-	uint64_t page = pack->base >> PAGE_SHIFT;
-	bool more = tries_all ? record_seek(&record, pack, &pack->tables[TABLE_SYMBOLS], 0)
-	                      : record_seek(&index, pack, &pack->tables[TABLE_SYMBOL_NAMES], key) &&
-	                                index.key == key;
+	uint64_t number = pack->base >> PAGE_SHIFT;
+	struct record index, page;
 
-	text_add(&clones, "%s.*", pattern);
-	for (; more; more = tries_all ? record_next(&record) : record_has(&index, FIELD_NUMBERS)) {
-		if (!tries_all) {
-			page += record_difference(&index, FIELD_NUMBERS);
-			record_find(&record, pack, TABLE_SYMBOLS, page);
-		}
-		while (read_symbol(&record, &packed))
-			if ((with_data || packed.symbol.is_function) &&
-			    (glob_matches(pattern, packed.symbol.name) ||
-			     glob_matches(clones.items, packed.symbol.name)))
-				keep_symbol(vector_add(found), &packed.symbol);
-	}
-	vector_free(&clones);
+	if (is_glob(pattern))
+		for (bool more = record_first(&page, pack, TABLE_SYMBOLS); more;
+		     more = record_next(&page))
+			find_in_page(&page, pattern, with_data, found);
+	else if (record_seek(&index, &pack->tables[TABLE_SYMBOL_NAMES], key) && index.key == key)
+		while (record_has(&index, FIELD_NUMBERS) &&
+		       record_find(&page, &pack->tables[TABLE_SYMBOLS],
+		                   number += record_difference(&index, FIELD_NUMBERS)))
+			find_in_page(&page, pattern, with_data, found);
 	return pack_is_sound(pack);
 }
 
@@ -90,9 +95,9 @@ static bool next_function(struct image *image, uint64_t *cursor, struct symbol *
 	if (!walk) {
 		walk = allocate(sizeof(*walk));
 		*cursor = (uintptr_t)walk;
-		walk->table.blocks = pack->tables[TABLE_SYMBOLS].blocks;
-		table_reader_open(&walk->table, TABLE_SYMBOLS);
-		more = record_seek(&walk->record, pack, &walk->table, 0);
+		walk->table = pack->tables[TABLE_SYMBOLS];
+		walk->table.cache = NULL;
+		more = record_seek(&walk->record, &walk->table, 0);
 	}
 	for (; more; more = record_next(&walk->record)) {
 		while (read_symbol(&walk->record, &packed)) {
@@ -112,7 +117,7 @@ static bool find_covering(struct pack *pack, uint64_t address, const char *name,
 	struct record record;
 	struct packed_symbol packed;
 	const struct symbol *symbol = &packed.symbol;
-	bool more = record_seek(&record, pack, &pack->tables[TABLE_SYMBOLS], address >> PAGE_SHIFT);
+	bool more = record_seek(&record, &pack->tables[TABLE_SYMBOLS], address >> PAGE_SHIFT);
 	bool found = false;
 
 	/* It ends in the address's own page, or else in the next page where anything does. */
@@ -150,7 +155,7 @@ static enum barrier barrier(struct image *image, const struct symbol *function)
 	               : BARRIER_NONE;
 }
 
-static void set_step_bits(struct step *step, uint64_t bits)
+static void set_step_bits(struct step *step, uint32_t bits)
 {
 	step->flow = (uint8_t)bits_at(bits, STEP_FLOW, 3);
 	step->obstacle = (uint8_t)bits_at(bits, STEP_OBSTACLE, 3);
@@ -166,10 +171,10 @@ static void read_steps(struct record *record, uint64_t address, struct outline *
 	bool has_lengths = record_has(record, FIELD_STEP_LENGTHS);
 
 	while (record_has(record, FIELD_STEPS)) {
-		uint64_t number = record_number(record, FIELD_STEPS);
+		uint32_t number = record_number(record, FIELD_STEPS);
 		struct step *step = NULL;
 
-		for (uint64_t left = bits_at(number, 0, STEP_RUN_BITS) + 1; left; left--) {
+		for (unsigned left = bits_at(number, 0, STEP_RUN_BITS) + 1; left; left--) {
 			step = vector_add(steps);
 			step->address = address;
 			step->length = has_lengths
@@ -186,8 +191,7 @@ static void read_steps(struct record *record, uint64_t address, struct outline *
 
 static uint64_t read_target(struct record *record, const struct outline *steps, size_t index)
 {
-	size_t number = (size_t)record_number(record, FIELD_STEP_TARGETS),
-	       way = number & 1 ? SIZE_MAX : 1;
+	size_t number = record_number(record, FIELD_STEP_TARGETS), way = number & 1 ? SIZE_MAX : 1;
 
 	for (size_t joins = (number + 1) / 2;
 	     joins && pack_expect(record->pack, index + way < steps->count);) {
@@ -199,22 +203,22 @@ static uint64_t read_target(struct record *record, const struct outline *steps, 
 }
 
 /* Appends the steps in a range, if one record has them from its start. */
-static bool outline_range(struct pack *pack, struct range range, struct outline *outline)
+static bool outline_range(struct pack *pack, const struct range *range, struct outline *outline)
 {
 	struct outline steps = {0};
 	struct record record;
 	size_t before = outline->count;
 
-	if (!record_seek(&record, pack, &pack->tables[TABLE_CODE], range.start))
+	if (!record_seek(&record, &pack->tables[TABLE_CODE], range->start))
 		return false;
-	uint64_t start = record.key - record_number(&record, FIELD_NUMBERS);
+	uint64_t start = record.key - record_wide_number(&record, FIELD_NUMBERS);
 
-	if (start <= range.start)
+	if (start <= range->start)
 		read_steps(&record, start, &steps);
 	for_each (step, &steps) {
 		if (step->flow == FLOW_JUMP)
 			step->target = read_target(&record, &steps, (size_t)(step - steps.items));
-		if (range_holds(range, step->address))
+		if (range_holds(*range, step->address))
 			*vector_add(outline) = *step;
 	}
 	vector_free(&steps);
@@ -226,7 +230,7 @@ static bool outline(struct image *image, const struct ranges *ranges, struct out
 	struct pack *pack = pack_of(image);
 
 	for_each (range, ranges)
-		if (range->start < range->end && !outline_range(pack, *range, steps))
+		if (range->start < range->end && !outline_range(pack, range, steps))
 			return pack_is_sound(pack) && fail("%s does not hold the code at %#" PRIx64,
 			                                   image->path, range->start);
 	return pack_is_sound(pack);
@@ -238,49 +242,75 @@ static bool abilities(struct image *image, struct abilities *result)
 	return true;
 }
 
-static const struct region *find_region(struct image *image, uint64_t place, bool is_offset)
+/* Leaves the record at the region's name, and gives its origin. */
+static bool find_region(struct image *image, struct record *record, uint64_t place, bool is_offset,
+                        uint64_t *origin)
 {
-	for_each (region, &pack_of(image)->regions)
-		if (range_holds(region->range, is_offset ? region->origin + place : place))
-			return region;
-	record_failure("%s has nothing at %#" PRIx64, image->path, place);
-	return NULL;
+	struct pack *pack = pack_of(image);
+
+	for (bool more = record_first(record, pack, TABLE_REGIONS); more;
+	     more = record_next(record)) {
+		*origin = record_wide_number(record, FIELD_NUMBERS);
+		uint64_t offset = is_offset ? place : place - *origin;
+
+		offset -= record_wide_number(record, FIELD_NUMBERS);
+		if (offset < record_wide_number(record, FIELD_NUMBERS))
+			return true;
+	}
+	return pack_is_sound(pack) && fail("%s has nothing at %#" PRIx64, image->path, place);
 }
 
 static bool file_offset(struct image *image, uint64_t address, uint64_t *offset)
 {
-	const struct region *region = find_region(image, address, false);
+	struct record record;
 
-	if (region)
-		*offset = address - region->origin;
-	return region;
+	if (!find_region(image, &record, address, false, offset))
+		return false;
+	*offset = address - *offset;
+	return true;
 }
 
 static bool address_of(struct image *image, uint64_t offset, uint64_t *address)
 {
-	const struct region *region = find_region(image, offset, true);
+	struct record record;
 
-	if (region)
-		*address = region->origin + offset;
-	return region;
+	if (!find_region(image, &record, offset, true, address))
+		return false;
+	*address += offset;
+	return true;
 }
 
 static bool section_at(struct image *image, uint64_t address, const char **name, uint64_t *start)
 {
-	const struct region *region = find_region(image, address, false);
+	struct record record;
 
-	if (region) {
-		*name = region->name ? region->name : "";
-		*start = region->origin;
-	}
-	return region;
+	if (!find_region(image, &record, address, false, start))
+		return false;
+	*name = record_kept_string(&record);
+	if (!*name)
+		*name = "";
+	return true;
 }
 
 static bool markers(struct image *image, struct markers *found)
 {
-	for_each (marker, &pack_of(image)->markers)
-		*vector_add(found) = *marker;
-	return true;
+	struct pack *pack = pack_of(image);
+	struct record record;
+
+	for (bool more = record_first(&record, pack, TABLE_MARKERS); more;
+	     more = record_next(&record)) {
+		struct marker *marker = vector_add(found);
+
+		marker->address = record_wide_number(&record, FIELD_NUMBERS);
+		marker->semaphore = record_wide_number(&record, FIELD_NUMBERS);
+		marker->provider = record_kept_string(&record);
+		marker->name = record_kept_string(&record);
+		marker->arguments = record_kept_string(&record);
+		if (!marker->arguments)
+			marker->arguments = "";
+		pack_expect(pack, marker->provider && marker->name);
+	}
+	return pack_is_sound(pack);
 }
 
 const struct image_ops pack_image_ops = {

@@ -6,100 +6,95 @@ static struct pack *pack_of(struct source *source)
 	return (struct pack *)source;
 }
 
-static bool seek(struct record *record, struct source *source, enum table table, uint64_t key)
-{
-	return record_seek(record, pack_of(source), &pack_of(source)->tables[table], key);
-}
-
-static void set_bit(uint8_t *bits, uint64_t number)
+/* Sets of functions, and of keys, are runs of bits. */
+static void set_bit(uint8_t *bits, uint32_t number)
 {
 	bits[number / 8] |= (uint8_t)(1U << number % 8);
 }
 
-static bool has_bit(const uint8_t *bits, uint64_t number)
+static bool has_bit(const uint8_t *bits, uint32_t number)
 {
 	return bits[number / 8] >> number % 8 & 1;
 }
 
-/* Marks what an index lists for the keys from `first` to `last`, or only for those in `keys`. */
-static void mark_functions(struct source *source, enum table index, uint64_t first, uint64_t last,
-                           const uint8_t *keys, uint8_t *functions)
+struct search {
+	struct pack *pack;
+	uint8_t *functions;
+	uint8_t *keys; /* of the names that a glob matches; else NULL */
+};
+
+/* Marks what an index lists for a key and `span` more, or only for the search's own among them. */
+static void mark_functions(struct search *search, enum table index, uint64_t first, uint32_t span)
 {
+	struct pack *pack = search->pack;
 	struct record record;
 
-	for (bool more = seek(&record, source, index, first); more && record.key <= last;
-	     more = record_next(&record)) {
-		for (uint64_t number = 0;
-		     (!keys || has_bit(keys, record.key)) && record_has(&record, FIELD_NUMBERS);) {
+	for (bool more = record_seek(&record, &pack->tables[index], first);
+	     more && record.key - first <= span; more = record_next(&record)) {
+		if (search->keys && !has_bit(search->keys, (uint32_t)record.key))
+			continue;
+		for (uint32_t number = 0; record_has(&record, FIELD_NUMBERS);) {
 			number += record_number(&record, FIELD_NUMBERS);
-			if (pack_expect(record.pack, number <= record.pack->function_count))
-				set_bit(functions, number);
+			if (pack_expect(pack, number <= pack->function_count))
+				set_bit(search->functions, number);
 		}
 	}
 }
 
-static uint64_t function_at(struct source *source, uint64_t address)
+static uint32_t function_at(struct pack *pack, uint64_t address)
 {
 	struct record record;
 
-	if (!seek(&record, source, TABLE_CODE, address) ||
-	    record.key - address > record_number(&record, FIELD_NUMBERS))
+	if (!record_seek(&record, &pack->tables[TABLE_CODE], address) ||
+	    record.key - address > record_wide_number(&record, FIELD_NUMBERS))
 		return 0;
-	uint64_t number = record.running[RUNNING_FUNCTION];
+	uint32_t number = (uint32_t)record.running[RUNNING_FUNCTION];
 
-	return pack_expect(record.pack, number <= record.pack->function_count) ? number : 0;
+	return pack_expect(pack, number <= pack->function_count) ? number : 0;
 }
 
-static void mark_by_symbol(struct source *source, const char *pattern, uint8_t *functions,
-                           uint8_t *keys)
+static void mark_by_name(struct search *search, const char *pattern)
 {
+	struct pack *pack = search->pack;
 	struct symbols symbols = {0};
+	struct record record;
 
-	source->image->ops->find(source->image, pattern, false, &symbols);
+	pack->image.ops->find(&pack->image, pattern, false, &symbols);
 	for_each (symbol, &symbols) {
-		uint64_t number = function_at(source, symbol->address);
+		uint32_t number = function_at(pack, symbol->address);
 
 		if (number)
-			set_bit(functions, number);
-		if (keys)
-			set_bit(keys, name_key(symbol->name));
+			set_bit(search->functions, number);
+		if (search->keys)
+			set_bit(search->keys, name_key(symbol->name));
 	}
 	vector_free(&symbols);
-}
-
-static void mark_by_name(struct source *source, const char *pattern, struct arena *arena,
-                         uint8_t *functions)
-{
-	const uint32_t key_count = 1U << NAME_KEY_BITS;
-	uint8_t *keys = is_glob(pattern) ? arena_allocate(arena, key_count / 8) : NULL;
-	struct record record;
-
-	mark_by_symbol(source, pattern, functions, keys);
-	if (!keys) {
-		mark_functions(source, TABLE_NAMES, name_key(pattern), name_key(pattern), NULL,
-		               functions);
+	if (!search->keys) {
+		mark_functions(search, TABLE_NAMES, name_key(pattern), 0);
 		return;
 	}
-	for (bool more = seek(&record, source, TABLE_ORIGINS, 0); more;
+	for (bool more = record_first(&record, pack, TABLE_ORIGINS); more;
 	     more = record_next(&record)) {
 		const char *name = record_string(&record);
 
 		if (name && name_matches(pattern, name))
-			set_bit(keys, name_key(name));
+			set_bit(search->keys, name_key(name));
 	}
-	mark_functions(source, TABLE_NAMES, 0, key_count - 1, keys, functions);
+	mark_functions(search, TABLE_NAMES, 0, (1U << NAME_KEY_BITS) - 1);
 }
 
-static void mark_by_line(struct source *source, const struct query *query, uint8_t *functions)
+static void mark_by_line(struct search *search, const struct query *query)
 {
+	uint32_t span = (uint32_t)(line_key(0, query->last_line) - line_key(0, query->first_line));
 	struct record record;
 
-	for (bool more = seek(&record, source, TABLE_FILES, 0); more; more = record_next(&record)) {
+	for (bool more = record_first(&record, search->pack, TABLE_FILES); more;
+	     more = record_next(&record)) {
 		const char *path = record_string(&record);
 
 		if (path && path_matches(query->file, path))
-			mark_functions(source, TABLE_LINES, line_key(record.key, query->first_line),
-			               line_key(record.key, query->last_line), NULL, functions);
+			mark_functions(search, TABLE_LINES,
+			               line_key((uint32_t)record.key, query->first_line), span);
 	}
 }
 
@@ -107,21 +102,23 @@ static bool search(struct source *source, const struct query *query, struct func
 {
 	static const char *last_noted;
 	struct pack *pack = pack_of(source);
-	const char *subject = query->name ? query->name : query->file;
+	const char *subject = keep_string(query->name ? query->name : query->file);
 	struct arena arena = {0};
-	uint8_t *functions = arena_allocate(&arena, (size_t)pack->function_count / 8 + 1);
+	struct search search = {pack, arena_allocate(&arena, pack->function_count / 8 + 1), NULL};
 
+	if (query->name && is_glob(query->name))
+		search.keys = arena_allocate(&arena, (1U << NAME_KEY_BITS) / 8);
 	if (query->name)
-		mark_by_name(source, query->name, &arena, functions);
+		mark_by_name(&search, query->name);
 	else if (query->file)
-		mark_by_line(source, query, functions);
+		mark_by_line(&search, query);
 	for (uint32_t number = 1; number <= pack->function_count; number++)
-		if (!subject || has_bit(functions, number))
+		if (!subject || has_bit(search.functions, number))
 			*vector_add(found) = number;
-	if (source->part && has_bit(functions, ELSEWHERE) && !same(subject, last_noted)) {
+	if (source->part && has_bit(search.functions, ELSEWHERE) && subject != last_noted) {
 		note("%s has more code outside %s, which holds only %s", subject, source->path,
 		     source->part);
-		last_noted = pack_keep(subject);
+		last_noted = subject;
 	}
 	arena_release(&arena);
 	return pack_is_sound(pack);
@@ -129,7 +126,7 @@ static bool search(struct source *source, const struct query *query, struct func
 
 static bool search_address(struct source *source, uint64_t address, struct function_ids *found)
 {
-	uint64_t number = function_at(source, address);
+	uint32_t number = function_at(pack_of(source), address);
 
 	if (number)
 		*vector_add(found) = number;
@@ -140,7 +137,7 @@ static void suggest(struct source *source, struct near *near)
 {
 	struct record record;
 
-	for (bool more = seek(&record, source, TABLE_ORIGINS, 0); more;
+	for (bool more = record_first(&record, pack_of(source), TABLE_ORIGINS); more;
 	     more = record_next(&record)) {
 		const char *name = record_string(&record);
 
@@ -173,7 +170,7 @@ static void read_globals(struct record *record, const char *pattern, struct aren
 		if (!global.name && image->ops->symbol_at(image, record->address, &symbol))
 			global.name = symbol.name;
 		if (pack_expect(record->pack, global.name) && name_matches(pattern, global.name)) {
-			global.name = pack_keep(global.name);
+			global.name = keep_string(global.name);
 			*vector_add(found) = global;
 		}
 	}
@@ -183,57 +180,46 @@ static bool globals(struct source *source, struct function *function, const char
                     struct variables *found)
 {
 	static struct arena until_exit;
+	struct pack *pack = pack_of(source);
 	struct arena *arena = function ? &function->arena : &until_exit;
-	bool is_plain = !is_glob(pattern);
+	bool is_plain = !is_glob(pattern), has_unit = function && function->unit;
 	uint32_t key = is_plain ? name_key(pattern) : 0;
 	size_t first = found->count;
 	struct record record;
 
-	if (function && function->unit &&
-	    record_find(&record, pack_of(source), TABLE_UNITS, function->unit))
+	if (has_unit && record_find(&record, &pack->tables[TABLE_UNITS], function->unit))
 		read_globals(&record, pattern, arena, found);
-	bool is_settled = is_plain ? found->count > first : function && function->unit;
+	bool is_settled = is_plain ? found->count > first : has_unit;
 
-	for (bool more = !is_settled && seek(&record, source, TABLE_EXTERNALS, key);
+	for (bool more = !is_settled && record_seek(&record, &pack->tables[TABLE_EXTERNALS], key);
 	     more && (!is_plain || record.key == key); more = record_next(&record))
 		read_globals(&record, pattern, arena, found);
-	if (is_plain && found->count > first + 1) {
-		/* Of `level` and `board::level`, the first is meant. */
-		size_t kept = first;
-
-		for (size_t index = first; index < found->count; index++)
-			if (same(found->items[index].name, pattern))
-				found->items[kept++] = found->items[index];
-		found->count = kept;
-		if (kept != first + 1)
-			return fail("more than one variable is called %s here; qualify it, or "
-			            "fetch by address",
-			            pattern);
-	}
-	return pack_is_sound(pack_of(source));
+	return pack_is_sound(pack) && (!is_plain || choose_global(found, first, pattern));
 }
 
 /* Types that were met together have near numbers, and the commonest have small ones. */
-static type_id read_reference(struct record *record)
+static uint32_t read_reference(struct record *record)
 {
-	uint64_t number = record_number(record, FIELD_REFERENCES);
+	uint32_t number = record_number(record, FIELD_REFERENCES);
 
-	if (number & 1)
-		return record->address += unfold_sign(number >> 1);
-	return number >> 1;
+	if (!(number & 1))
+		return number >> 1;
+	number = (uint32_t)record->address + unfold_sign(number >> 1);
+	record->address = number;
+	return number;
 }
 
 static void read_type_head(struct record *record, struct source *source, type_id id,
                            struct type *type)
 {
-	record_find(record, pack_of(source), TABLE_TYPES, id);
-	uint64_t bits = record_number(record, FIELD_NUMBERS);
+	record_find(record, &pack_of(source)->tables[TABLE_TYPES], id);
+	uint32_t bits = record_number(record, FIELD_NUMBERS);
 
 	*type = (struct type){
 	        .id = id,
 	        .kind = (enum type_kind)bits_at(bits, TYPE_BITS_KIND, 4),
-	        .name = pack_keep(record_string(record)),
-	        .size = record_number(record, FIELD_NUMBERS),
+	        .name = record_kept_string(record),
+	        .size = record_wide_number(record, FIELD_NUMBERS),
 	        .is_signed = bits_at(bits, TYPE_IS_SIGNED, 1),
 	        .is_declaration = bits_at(bits, TYPE_IS_DECLARATION, 1),
 	};
@@ -241,8 +227,8 @@ static void read_type_head(struct record *record, struct source *source, type_id
 	if (bits_at(bits, TYPE_HAS_TARGET, 1))
 		type->target = read_reference(record);
 	if (bits_at(bits, TYPE_HAS_EXTENT, 1)) {
-		type->length = record_number(record, FIELD_NUMBERS);
-		type->alignment = (uint32_t)record_number(record, FIELD_NUMBERS);
+		type->length = record_wide_number(record, FIELD_NUMBERS);
+		type->alignment = record_number(record, FIELD_NUMBERS);
 	}
 	pack_expect(record->pack, type->kind <= TYPE_OTHER);
 }
@@ -265,13 +251,13 @@ static bool read_members(struct source *source, const struct type *type, struct 
 	while (record_has(&record, FIELD_NUMBERS)) {
 		struct member *member = vector_add(members);
 
-		member->name = pack_keep(record_string(&record));
+		member->name = record_kept_string(&record);
 		place += record_difference(&record, FIELD_NUMBERS);
 		if (head.kind == TYPE_ENUM) {
 			member->value = (int64_t)place;
 		} else {
 			member->bit_offset = place;
-			member->bit_size = (uint32_t)record_number(&record, FIELD_NUMBERS);
+			member->bit_size = record_number(&record, FIELD_NUMBERS);
 			member->type = read_reference(&record);
 		}
 	}
@@ -281,12 +267,12 @@ static bool read_members(struct source *source, const struct type *type, struct 
 static bool source_text(struct source *source, const char *path, struct text *text)
 {
 	struct record file, record;
-	bool more = pack_of(source)->tables[TABLE_TEXTS].blocks.count &&
-	            seek(&file, source, TABLE_FILES, 0);
+	struct table_reader *texts = &pack_of(source)->tables[TABLE_TEXTS];
+	bool more = texts->blocks.count && record_first(&file, pack_of(source), TABLE_FILES);
 
 	while (more && !same(record_string(&file), path))
 		more = record_next(&file);
-	if (!more || !seek(&record, source, TABLE_TEXTS, file.key) || record.key != file.key)
+	if (!more || !record_seek(&record, texts, file.key) || record.key != file.key)
 		return false;
 	const struct stream *bytes = &record.fields[FIELD_TEXT];
 

@@ -229,8 +229,7 @@ static bool write_functions(struct packing *packing, struct writer *writer,
 	return true;
 }
 
-/* Embeds each file that has rows. Generated ones are often gone, so a missing one is only counted.
- */
+/* Embeds each file that has rows. Generated ones are often gone, so those are only counted. */
 static void write_texts(struct packing *packing, struct writer *writer)
 {
 	struct table_writer *table = &writer->tables[TABLE_TEXTS];
@@ -300,15 +299,13 @@ static bool write_image(struct packing *packing, struct source *source)
 	type_graph_free(&writer->types);
 	if (packing->request->source_files)
 		write_texts(packing, writer);
-	if (!write_symbols(writer) || !put_description(packing, writer))
+	if (!write_symbols(writer) || !write_places(writer) || !put_description(packing, writer))
 		return false;
 	for (enum table table = 0; table < TABLE_IMAGES; table++) {
 		show_progress(packing, table ? 100 - TABLE_IMAGES + table : DEFLATING_PERCENT);
 		if (!write_table(&packing->output, &writer->tables[table], table, &packing->images))
 			return false;
 	}
-	if (!put_places(writer, &packing->images))
-		return false;
 	end_record(&packing->images, packing->images.records.count);
 	packing->summary->functions += writer->function_count;
 	return true;

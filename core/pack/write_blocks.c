@@ -1,6 +1,11 @@
 /* From drafts to records, and from records to blocks. */
-#include "core/pack/deflate.h"
+#include <zlib.h>
+
 #include "core/pack/writer.h"
+
+enum {
+	DEFLATE_LEVEL = 7 /* higher ones take much longer, to save under 1% */
+};
 
 void add_pair(struct pairs *pairs, uint64_t key, uint64_t value)
 {
@@ -73,8 +78,7 @@ void put_string(struct table_writer *table, const char *string)
 	               string ? strlen(string) + 1 : 1);
 }
 
-/* Stored contents are the running numbers, a count of fields, and then each field after its length.
- */
+/* Stored contents are the running numbers, a count of fields, and each field after its length. */
 uint32_t store_draft(struct table_writer *table)
 {
 	static struct text contents;
@@ -153,7 +157,6 @@ static void gather_index(struct table_writer *table, bool is_signed)
 
 /* A block before it is deflated. */
 enum part {
-	PART_LENGTHS,
 	PART_DIRECTORY,
 	PART_FIELDS,
 	PART_COUNT = PART_FIELDS + FIELD_COUNT,
@@ -168,21 +171,56 @@ static size_t parts_size(const struct text *parts)
 	return size;
 }
 
+static void *allocate_for_zlib(void *arena, unsigned count, unsigned size)
+{
+	return arena_allocate(arena, (size_t)count * size);
+}
+
+static void leave_to_arena(void *arena, void *memory)
+{
+	(void)arena, (void)memory;
+}
+
+static void feed(z_stream *stream, const struct text *bytes, int flush)
+{
+	stream->next_in = (Bytef *)bytes->items;
+	stream->avail_in = (uInt)bytes->count;
+	deflate(stream, flush);
+}
+
+/* Each part follows its length, and gets codes of its own. Gives the stream's inflated size. */
+static size_t deflate_parts(struct text *stored, const struct text *parts, size_t count)
+{
+	struct arena arena = {0};
+	z_stream stream = {.zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = &arena};
+	struct text length = {0};
+
+	/* Data that does not shrink grows by 5 bytes in 16 KiB, and by a few for each part. */
+	stream.avail_out = (uInt)(parts_size(parts) / 8 * 9 + 1024);
+	stream.next_out = (Bytef *)text_reserve(stored, stream.avail_out);
+	deflateInit(&stream, DEFLATE_LEVEL);
+	for (size_t part = 0; part < count; part++) {
+		length.count = 0;
+		add_number(&length, parts[part].count);
+		feed(&stream, &length, Z_NO_FLUSH);
+		feed(&stream, &parts[part], part + 1 < count ? Z_BLOCK : Z_FINISH);
+	}
+	stored->count = stream.total_out;
+	vector_free(&length);
+	arena_release(&arena);
+	return stream.total_in;
+}
+
 static bool write_block(struct output *output, struct text *parts, size_t field_count)
 {
 	uint8_t sizes[2][LENGTH_SIZE];
 	struct text stored = {0};
+	size_t size = deflate_parts(&stored, parts, PART_FIELDS + field_count);
 
-	for (size_t part = PART_DIRECTORY; part < PART_FIELDS + field_count; part++)
-		add_number(&parts[PART_LENGTHS], parts[part].count);
-	size_t size = parts_size(parts);
-
-	if (size > MAX_BLOCK_SIZE)
+	if (size > MAX_BLOCK_SIZE || stored.count > MAX_BLOCK_SIZE)
 		return fail("a function or a file needs more than a pack's limit of %d MiB; leave "
-		            "it out "
-		            "with --only",
+		            "it out with --only",
 		            MAX_BLOCK_SIZE >> 20);
-	deflate_parts(&stored, parts, PART_FIELDS + field_count);
 	store_integer(sizes[0], LENGTH_SIZE, false, stored.count);
 	store_integer(sizes[1], LENGTH_SIZE, false, size);
 	/* A failure stays in the stream until the file is committed. */

@@ -115,9 +115,12 @@ static bool gather_moments(struct saver *saver)
 		}
 	}
 	sort_pairs(&moments);
-	for_each (moment, &moments)
+	for_each (moment, &moments) {
+		if (moment == moments.items || moment[-1].key != moment->key)
+			timeline_add(&saver->timeline, (struct moment){moment->key, 0});
 		timeline_add(&saver->timeline,
 		             (struct moment){moment->key, (uint32_t)moment->value});
+	}
 	vector_free(&moments);
 	return true;
 }
@@ -154,14 +157,20 @@ static size_t put_moment(struct saver *saver, enum field field, size_t from, str
 	return to;
 }
 
+static void put_place(struct writer *writer, struct table_writer *table, enum field field,
+                      struct source_line place)
+{
+	put_number(table, field, file_number(writer, place.file));
+	put_number(table, field, place.line);
+}
+
 static uint32_t origin_number(struct writer *writer, const struct scope *scope, const char *name)
 {
 	struct table_writer *table = &writer->tables[TABLE_ORIGINS];
 	uint64_t parameters = 0;
 
 	put_string(table, name);
-	put_number(table, FIELD_NUMBERS, file_number(writer, scope->declared.file));
-	put_number(table, FIELD_NUMBERS, scope->declared.line);
+	put_place(writer, table, FIELD_NUMBERS, scope->declared);
 	put_number(table, FIELD_NUMBERS, type_number(writer, scope->result));
 	for_each (variable, &scope->variables) {
 		put_string(table, variable->name);
@@ -204,14 +213,12 @@ static void put_call(struct saver *saver, const struct scope *scope)
 {
 	const struct function *function = saver->function;
 	struct source_line caller = call_context(function, scope);
-	bool is_elsewhere = !same(scope->called.file, caller.file);
+	uint64_t distance = fold_sign((uint64_t)scope->called.line - caller.line);
+	bool is_near = same(scope->called.file, caller.file) && distance < UINT32_MAX;
 
-	put_number(saver->table, FIELD_POSITIONS,
-	           fold_sign((uint64_t)scope->called.line - (is_elsewhere ? 0 : caller.line)) << 1 |
-	                   is_elsewhere);
-	if (is_elsewhere)
-		put_number(saver->table, FIELD_POSITIONS,
-		           file_number(saver->writer, scope->called.file));
+	put_number(saver->table, FIELD_POSITIONS, is_near ? distance + 1 : 0);
+	if (!is_near)
+		put_place(saver->writer, saver->table, FIELD_POSITIONS, scope->called);
 }
 
 static void put_ranges(struct saver *saver, const struct scope *scope)
@@ -279,60 +286,49 @@ static void put_line(struct saver *saver, struct source_line recent[RECENT_LINES
 		}
 	}
 	put_number(saver->table, FIELD_LINES, number);
-	if (!number) {
-		put_number(saver->table, FIELD_POSITIONS, file_number(saver->writer, line.file));
-		put_number(saver->table, FIELD_POSITIONS, line.line);
-	}
+	if (!number)
+		put_place(saver->writer, saver->table, FIELD_POSITIONS, line);
 	promote_line(recent, slot, line);
 }
 
-static void put_tick(struct saver *saver, struct moment *previous, struct moment at, unsigned tick)
+static unsigned put_row(struct saver *saver, struct source_line recent[RECENT_LINES],
+                        const struct row *row)
 {
-	uint64_t advance = at.address - previous->address;
-	int32_t surprise = (int32_t)(at.view - (advance ? 0 : previous->view + 1));
+	bool keeps_line = row->source.line == recent->line && same(row->source.file, recent->file);
 
-	if (surprise)
-		put_number(saver->table, FIELD_TIMELINE,
-		           fold_sign((uint64_t)surprise) * TICK_COUNT + TICK_VIEW);
-	put_number(saver->table, FIELD_TIMELINE, advance * TICK_COUNT + tick);
-	*previous = at;
+	if (row->ends_prologue)
+		put_number(saver->table, FIELD_TIMELINE, TICK_ENDS_PROLOGUE);
+	if (!keeps_line)
+		put_line(saver, recent, row->source);
+	return TICK_ROW + (row->is_statement ? ROW_IS_STATEMENT : 0U) +
+	       (keeps_line ? ROW_KEEPS_LINE : 0U);
 }
 
-static void put_timeline(struct saver *saver, struct moment previous)
+static void put_timeline(struct saver *saver, uint64_t address)
 {
 	const struct function *function = saver->function;
 	struct source_line recent[RECENT_LINES] = {0};
 	size_t next = 0;
 
 	for_each (mark, &saver->timeline) {
-		size_t first = next;
+		unsigned tick = TICK_MOMENT;
 
 		if (mark->entering)
 			promote_line(recent, RECENT_LINES - 1,
 			             function->scopes.items[mark->entering - 1].declared);
-		while (next < function->rows.count &&
-		       !moment_compare(function->rows.items[next].at, mark->at)) {
-			const struct row *row = &function->rows.items[next++];
-			bool keeps_line = row->source.line == recent->line &&
-			                  same(row->source.file, recent->file);
-
-			if (row->ends_prologue)
-				put_number(saver->table, FIELD_TIMELINE, TICK_ENDS_PROLOGUE);
-			put_tick(saver, &previous, mark->at,
-			         TICK_ROW + (row->is_statement ? ROW_IS_STATEMENT : 0U) +
-			                 (keeps_line ? ROW_KEEPS_LINE : 0U));
-			if (!keeps_line)
-				put_line(saver, recent, row->source);
-		}
-		if (next == first)
-			put_tick(saver, &previous, mark->at, TICK_MOMENT);
+		if (next < function->rows.count &&
+		    !moment_compare(function->rows.items[next].at, mark->at))
+			tick = put_row(saver, recent, &function->rows.items[next++]);
+		put_number(saver->table, FIELD_TIMELINE,
+		           (mark->at.address - address) * TICK_COUNT + tick);
+		address = mark->at.address;
 	}
 }
 
 static void index_lines(struct writer *writer, const struct function *function)
 {
 	const char *path = NULL;
-	uint64_t file = 0;
+	uint32_t file = 0;
 
 	for_each (row, &function->rows) {
 		if (row->source.file != path)
@@ -352,7 +348,7 @@ bool write_function(struct writer *writer, struct function *function)
 
 	if (!gather_moments(&saver))
 		return false;
-	struct moment origin = {saver.timeline.items->at.address, LAST_VIEW};
+	uint64_t start = saver.timeline.items->at.address;
 
 	saver.has_symbol_name = write_code(writer, function, ++writer->function_count) &&
 	                        function->symbol.is_function &&
@@ -368,10 +364,10 @@ bool write_function(struct writer *writer, struct function *function)
 	put_running(table, RUNNING_DIRECTORY, file_number(writer, function->directory));
 	put_running(table, RUNNING_UNIT, writer->unit_number);
 	put_running(table, RUNNING_ORIGIN, writer->tables[TABLE_ORIGINS].records.count + 1);
-	put_running(table, RUNNING_ADDRESS, origin.address);
+	put_running(table, RUNNING_ADDRESS, start);
 	for_each (scope, &function->scopes)
 		put_scope(&saver, scope);
-	put_timeline(&saver, origin);
+	put_timeline(&saver, start);
 	end_record(table, writer->function_count);
 	index_lines(writer, function);
 

@@ -10,8 +10,7 @@ static unsigned step_bits(const struct step *step)
 	       (unsigned)step->pops << STEP_POPS;
 }
 
-/* A step that can be jumped to is told by how many such lie on the way; anything else by distance.
- */
+/* A joined step is told by how many such lie on the way; any other target by its distance. */
 static void put_target(struct table_writer *table, const struct outline *steps,
                        const struct step *jump)
 {
@@ -154,8 +153,7 @@ bool write_symbols(struct writer *writer)
 		add_pair(&writer->tables[TABLE_SYMBOL_NAMES].records, symbol_key(symbol->name),
 		         page - (writer->base >> PAGE_SHIFT));
 		add_pair(&writer->extents, symbol->address, entry->key + 1);
-		/* In a part, a namesake's code would pass for a function with no debug information.
-		 */
+		/* In a part, a namesake's code would pass for one with no debug information. */
 		if (!writer->is_part)
 			write_bare_code(writer, symbol);
 	}
@@ -178,9 +176,20 @@ static bool find_region(struct image *image, uint64_t address, struct region *re
 	return true;
 }
 
-static void put_regions(struct writer *writer, struct table_writer *record)
+static void write_region(struct table_writer *table, const struct region *region)
 {
-	struct regions regions = {0};
+	if (region->range.start == region->range.end)
+		return;
+	put_number(table, FIELD_NUMBERS, region->origin);
+	put_number(table, FIELD_NUMBERS, region->range.start - region->origin);
+	put_number(table, FIELD_NUMBERS, region->range.end - region->range.start);
+	put_string(table, region->name);
+	end_numbered_record(table);
+}
+
+static void write_regions(struct writer *writer)
+{
+	struct region last = {0};
 
 	sort_pairs(&writer->extents);
 	for_each (extent, &writer->extents) {
@@ -188,39 +197,35 @@ static void put_regions(struct writer *writer, struct table_writer *record)
 
 		if (!find_region(writer->source->image, extent->key, &region))
 			continue;
-		if (!regions.count || vector_last(&regions)->origin != region.origin)
-			*vector_add(&regions) = region;
-		else if (vector_last(&regions)->range.end < region.range.end)
-			vector_last(&regions)->range.end = region.range.end;
+		if (!last.range.end || last.origin != region.origin) {
+			write_region(&writer->tables[TABLE_REGIONS], &last);
+			last = region;
+		} else if (last.range.end < region.range.end) {
+			last.range.end = region.range.end;
+		}
 	}
-	put_number(record, FIELD_NUMBERS, regions.count);
-	for_each (region, &regions) {
-		put_number(record, FIELD_NUMBERS, region->range.start);
-		put_number(record, FIELD_NUMBERS, region->range.end);
-		put_number(record, FIELD_NUMBERS, region->origin);
-		put_string(record, region->name);
-	}
-	vector_free(&regions);
+	write_region(&writer->tables[TABLE_REGIONS], &last);
 }
 
-bool put_places(struct writer *writer, struct table_writer *record)
+bool write_places(struct writer *writer)
 {
+	struct table_writer *table = &writer->tables[TABLE_MARKERS];
 	struct image *image = writer->source->image;
 	struct markers markers = {0};
 
 	if (image->kind == IMAGE_PROGRAM && image->ops->markers &&
 	    !image->ops->markers(image, &markers))
 		return false;
-	for_each (marker, &markers)
-		add_pair(&writer->extents, marker->address, marker->address + 1);
-	put_regions(writer, record);
 	for_each (marker, &markers) {
-		put_number(record, FIELD_NUMBERS, marker->address);
-		put_number(record, FIELD_NUMBERS, marker->semaphore);
-		put_string(record, marker->provider);
-		put_string(record, marker->name);
-		put_string(record, marker->arguments);
+		add_pair(&writer->extents, marker->address, marker->address + 1);
+		put_number(table, FIELD_NUMBERS, marker->address);
+		put_number(table, FIELD_NUMBERS, marker->semaphore);
+		put_string(table, marker->provider);
+		put_string(table, marker->name);
+		put_string(table, marker->arguments);
+		end_numbered_record(table);
 	}
 	vector_free(&markers);
+	write_regions(writer);
 	return true;
 }

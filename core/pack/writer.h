@@ -109,7 +109,7 @@ bool write_function(struct writer *writer, struct function *function);
  */
 bool write_code(struct writer *writer, struct function *function, uint32_t number);
 bool write_symbols(struct writer *writer);
-/* What ends an image's record: its regions and its markers. */
-bool put_places(struct writer *writer, struct table_writer *image);
+/* Its regions and its markers, once the code and the symbols are written. */
+bool write_places(struct writer *writer);
 
 #endif

@@ -7,76 +7,71 @@ enum {
 	/* Past this many elements an array is too large for any rule to look inside it. */
 	MAX_ELEMENTS = 17,
 	MAX_VISITS = 4096,
+	MAX_SIZE = 1 << 24,
 };
 
 /* Finding a type's shape. */
 struct survey {
 	struct source *source;
-	struct shape shape;
-	unsigned visits;
+	struct shape *shape;
+	unsigned visits, depth;
 	bool has_oddity; /* a bitfield or an empty array: compilers differ on these beside floats */
 	bool is_unsure;  /* packed, over-aligned, or of a kind that has rules of its own */
 };
 
-static void add_scalar(struct survey *survey, const struct type *type, struct scalar scalar)
+static void add_scalar(struct survey *survey, const struct type *type, uint32_t offset)
 {
-	struct shape *shape = &survey->shape;
+	struct shape *shape = survey->shape;
+	uint32_t size = (uint32_t)type->size;
+	bool is_float = type->kind == TYPE_FLOAT;
 
 	/* Half, quad and complex floats, and integers of odd sizes, have rules of their own. */
-	if (!scalar.size || scalar.size > 16 ||
-	    (scalar.is_float && scalar.size != 4 && scalar.size != 8 &&
-	     !same(type->name, "long double"))) {
+	if (!size || size > 16 ||
+	    (is_float && size != 4 && size != 8 && !same(type->name, "long double"))) {
 		survey->is_unsure = true;
 		return;
 	}
 	shape->has_pointer |= type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE;
-	if (scalar.is_float) {
+	if (is_float) {
 		shape->float_count++;
-		if (scalar.size > shape->largest_float)
-			shape->largest_float = scalar.size;
-	} else if (scalar.offset < 16) {
-		shape->integer_bytes |= ((1U << scalar.size) - 1) << scalar.offset;
+		if (size > shape->largest_float)
+			shape->largest_float = size;
+	} else if (offset < 16) {
+		shape->integer_bytes |= ((1U << size) - 1) << offset;
 	}
-	bool is_uniform = !shape->scalar_count || shape->float_size == scalar.size;
+	bool is_uniform = !shape->scalar_count || shape->float_size == size;
 
-	shape->float_size = scalar.is_float && is_uniform ? scalar.size : 0;
+	shape->float_size = is_float && is_uniform ? size : 0;
 	if (shape->scalar_count < COUNT_OF(shape->first))
-		shape->first[shape->scalar_count] = scalar;
+		shape->first[shape->scalar_count] = (struct scalar){offset, size, is_float};
 	shape->scalar_count++;
 }
 
-static bool survey_type(struct survey *survey, type_id id, uint64_t offset, unsigned depth,
-                        struct type *type);
+static bool survey_type(struct survey *survey, struct type *type, uint32_t offset);
 
-/* Debug information does not say "packed", so a layout that is not the natural one gives it away.
- */
-static bool survey_record(struct survey *survey, struct type *record, uint64_t offset,
-                          unsigned depth, uint32_t *alignment)
+/* Debug information does not say "packed", so a layout that is not natural gives it away. */
+static bool survey_record(struct survey *survey, struct type *record, uint32_t offset,
+                          uint32_t *alignment)
 {
 	struct members members = {0};
 	struct type type;
-	uint64_t end = 0;
+	uint32_t end = 0;
 	bool succeeded = type_members(survey->source, record, &members);
 
-	survey->shape.has_union |= record->kind == TYPE_UNION;
+	survey->shape->has_union |= record->kind == TYPE_UNION;
 	for_each (member, &members) {
-		uint64_t start = member->bit_offset / 8;
-		uint64_t unit = start;
-
-		if (member->bit_size) {
-			succeeded = succeeded && type_resolve(survey->source, member->type, &type);
-			unit = succeeded ? start & ~(type.size - 1) : 0;
-		}
-		succeeded =
-		        succeeded && survey_type(survey, member->type, offset + unit, depth, &type);
+		succeeded = succeeded && type_resolve(survey->source, member->type, &type);
 		if (!succeeded)
 			break;
-		uint64_t member_end = start + type.size;
+		uint32_t first_bit = (uint32_t)member->bit_offset, size = (uint32_t)type.size;
+		uint32_t start = member->bit_size ? first_bit / 8 & ~(size - 1) : first_bit / 8;
+		uint32_t member_end = start + size;
 
+		succeeded = survey_type(survey, &type, offset + start);
 		if (member->bit_size) {
-			member_end = (member->bit_offset + member->bit_size + 7) / 8;
+			member_end = (first_bit + member->bit_size + 7) / 8;
 			survey->has_oddity = true;
-			survey->is_unsure |= member_end > unit + type.size;
+			survey->is_unsure |= member_end > start + size;
 		} else if (record->kind != TYPE_UNION) {
 			survey->is_unsure |= start & (type.alignment - 1) || start >= end + 8;
 		}
@@ -85,51 +80,57 @@ static bool survey_record(struct survey *survey, struct type *record, uint64_t o
 		if (type.alignment > *alignment)
 			*alignment = type.alignment;
 	}
-	survey->is_unsure |= record->size != align_up(end, *alignment);
+	survey->is_unsure |= record->size != ((end + *alignment - 1) & -*alignment);
 	vector_free(&members);
 	return succeeded;
 }
 
-/* Gives the type too, with its natural alignment. */
-static bool survey_type(struct survey *survey, type_id id, uint64_t offset, unsigned depth,
-                        struct type *type)
+static bool survey_array(struct survey *survey, const struct type *array, uint32_t offset,
+                         uint32_t *alignment)
 {
-	uint32_t alignment = 1;
+	struct shape before = *survey->shape;
+	uint32_t length = (uint32_t)array->length;
 	struct type element;
 
-	if (!type_resolve(survey->source, id, type))
-		return false;
-	if (++depth > TYPE_MAX_DEPTH || ++survey->visits > MAX_VISITS || type->is_declaration ||
-	    type->kind == TYPE_OTHER) {
+	/* An empty array adds no scalars, but has its elements' alignment. */
+	for (uint32_t index = 0; !index || (index < length && index < MAX_ELEMENTS); index++)
+		if (!type_resolve(survey->source, array->target, &element) ||
+		    !survey_type(survey, &element, offset + index * (uint32_t)element.size))
+			return false;
+	*alignment = element.alignment;
+	if (!length) {
+		*survey->shape = before;
+		survey->has_oddity = true;
+	}
+	return true;
+}
+
+/* Takes a resolved type, and gives it its natural alignment. */
+static bool survey_type(struct survey *survey, struct type *type, uint32_t offset)
+{
+	uint32_t alignment = 1;
+	bool succeeded = true;
+
+	if (++survey->depth > TYPE_MAX_DEPTH || ++survey->visits > MAX_VISITS ||
+	    type->is_declaration || type->kind == TYPE_OTHER || type->size > MAX_SIZE) {
 		survey->is_unsure = true;
 	} else if (type_is_record(type)) {
-		if (!survey_record(survey, type, offset, depth, &alignment))
-			return false;
+		succeeded = survey_record(survey, type, offset, &alignment);
 	} else if (type->kind == TYPE_ARRAY) {
-		struct shape before = survey->shape;
-
-		for (unsigned index = 0; !index || (index < type->length && index < MAX_ELEMENTS);
-		     index++, offset += element.size)
-			if (!survey_type(survey, type->target, offset, depth, &element))
-				return false;
-		alignment = element.alignment;
-		if (!type->length) {
-			survey->shape = before;
-			survey->has_oddity = true;
-		}
+		succeeded = survey_array(survey, type, offset, &alignment);
 	} else {
-		add_scalar(survey, type,
-		           (struct scalar){offset, type->size, type->kind == TYPE_FLOAT});
+		add_scalar(survey, type, offset);
 		alignment = (uint32_t)type->size;
 	}
+	survey->depth--;
 	survey->is_unsure |= type->alignment && type->alignment != alignment;
 	type->alignment = alignment;
-	return true;
+	return succeeded;
 }
 
 static bool place(struct function *function, struct passing *passing, type_id id)
 {
-	struct survey survey = {.source = function->source};
+	struct survey survey = {.source = function->source, .shape = &passing->shape};
 	struct type type;
 
 	passing->piece_count = 0;
@@ -137,15 +138,15 @@ static bool place(struct function *function, struct passing *passing, type_id id
 		return false;
 	if (type.kind == TYPE_VOID && passing->is_result)
 		return true;
-	if (!survey_type(&survey, id, 0, 0, &type))
+	passing->shape = (struct shape){0};
+	if (!survey_type(&survey, &type, 0))
 		return false;
-	passing->shape = survey.shape;
-	passing->shape.size = type.size;
+	passing->shape.size = (uint32_t)type.size;
 	passing->shape.alignment = type.alignment;
 	passing->shape.is_record = type_is_record(&type);
 
 	passing->is_lost |= survey.is_unsure || type.kind == TYPE_ARRAY ||
-	                    (survey.has_oddity && survey.shape.float_count);
+	                    (survey.has_oddity && passing->shape.float_count);
 	if (!passing->is_lost && type.size)
 		passing->arch->convention->place(passing);
 	return true;

@@ -48,7 +48,7 @@ bool type_resolve(struct source *source, type_id id, struct type *type)
 
 bool type_is_record(const struct type *type)
 {
-	return type->kind == TYPE_STRUCT || type->kind == TYPE_CLASS || type->kind == TYPE_UNION;
+	return type->kind >= TYPE_STRUCT && type->kind <= TYPE_UNION;
 }
 
 static const char *keyword(const struct type *type)

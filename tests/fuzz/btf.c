@@ -21,12 +21,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != (ssize_t)size)
 		abort();
-	struct btf *btf = btf_open(path, NULL);
-	struct source *source = btf ? btf_source(NULL, btf) : NULL;
+	struct btf btf = {0};
+	struct source *source = btf_open(&btf, path, NULL) ? btf_source(NULL, &btf) : NULL;
 
 	if (source)
 		ask_source(source);
-	if (btf)
-		btf_close(btf);
+	btf_close(&btf);
 	return 0;
 }

@@ -34,6 +34,7 @@ static void ask_image(struct source *source)
 	struct image *image = source->image;
 	struct symbols symbols = {0};
 	struct near near = {.wanted = "cots"};
+	struct markers markers = {0};
 	struct text text = {0};
 	uint64_t offset;
 
@@ -42,9 +43,11 @@ static void ask_image(struct source *source)
 		image->ops->barrier(image, symbol);
 		image->ops->file_offset(image, symbol->address, &offset);
 	}
+	image->ops->markers(image, &markers);
 	source->ops->suggest(source, &near);
 	source->ops->source_text(source, "/src/packed.c", &text);
 	vector_free(&symbols);
+	vector_free(&markers);
 	vector_free(&text);
 }
 
@@ -52,14 +55,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	changes.items = (const struct change *)data;
 	changes.count = size / sizeof(struct change);
-	struct source *source = pack_source_open("sample.pack", NULL);
+	struct pack pack = {0};
 
-	if (!source && !changes.count)
+	if (pack_open(&pack, "sample.pack", NULL)) {
+		ask_source(&pack.source);
+		ask_image(&pack.source);
+	} else if (!changes.count) {
 		abort();
-	if (source) {
-		ask_source(source);
-		ask_image(source);
-		pack_close((struct pack *)source);
 	}
+	pack_close(&pack);
 	return 0;
 }

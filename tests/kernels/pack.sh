@@ -3,8 +3,10 @@
 . "$(dirname "$0")/../lib/kernels.sh"
 
 compare=$(tool pack-compare)
-functions=400 kernels=arm
-[ "${EXHAUSTIVE:-0}" != 1 ] || functions=0 kernels="arm64 riscv64 x86_64 arm"
+functions=400
+[ "${EXHAUSTIVE:-0}" != 1 ] || functions=0
+# The last cases use the arm pack, so it comes last.
+kernels="$(echo "${KERNELS-}" | tr " " "\n" | grep -xE "arm64|riscv64|x86_64") arm"
 
 # expect_same_answer APPLET ARGUMENT...: from $vmlinux and from kernel.pack.
 expect_same_answer() {

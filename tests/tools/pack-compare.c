@@ -47,6 +47,39 @@ static bool is_new(struct set *seen, uint64_t left, uint64_t right)
 	return set_add(seen, pair, sizeof(pair)) > known;
 }
 
+/* A pack numbers views afresh. Those of one function are gathered, to see that their order holds.
+ */
+struct renumbering {
+	struct moment truth;
+	uint32_t view;
+};
+
+static struct {
+	VECTOR_OF(struct renumbering);
+} views;
+
+static void compare_moments(struct moment left, struct moment right, const char *what)
+{
+	agree(left.address == right.address && !left.view == !right.view, what);
+	*vector_add(&views) = (struct renumbering){left, right.view};
+}
+
+static int compare_renumberings(const void *left, const void *right)
+{
+	return moment_compare(*(const struct moment *)left, *(const struct moment *)right);
+}
+
+static void compare_views(void)
+{
+	vector_sort(&views, compare_renumberings);
+	for_each (each, &views)
+		if (each != views.items && each[-1].truth.address == each->truth.address)
+			agree(each[-1].truth.view == each->truth.view ? each[-1].view == each->view
+			                                              : each[-1].view < each->view,
+			      "the order of views");
+	views.count = 0;
+}
+
 static void compare_types(type_id left_id, type_id right_id, unsigned depth);
 
 static void compare_members(struct type *left, struct type *right, unsigned depth)
@@ -133,8 +166,7 @@ static void compare_variables(struct function *left, const struct variables *lef
 		compare_types(first->type, second->type, type_depth);
 		must(truth->ops->locate(truth, left, first, &spans[0]) &&
 		     pack->ops->locate(pack, right, second, &spans[1]));
-		/* DWARF gives a global register variable for each range of the function that asks.
-		 */
+		/* DWARF gives a global register variable for each range of the function. */
 		if (are_global && spans->count && spans->items->is_blanket) {
 			spans->count = 1;
 			*spans->items = (struct span){.end = {UINT64_MAX, LAST_VIEW},
@@ -145,9 +177,8 @@ static void compare_variables(struct function *left, const struct variables *lef
 			const struct span *one = &spans[0].items[each],
 			                  *other = &spans[1].items[each];
 
-			agree(!moment_compare(one->start, other->start) &&
-			              !moment_compare(one->end, other->end),
-			      "a span");
+			compare_moments(one->start, other->start, "a span");
+			compare_moments(one->end, other->end, "a span");
 			SAME(one, other, is_blanket);
 			compare_locations(one->location, other->location);
 		}
@@ -193,7 +224,7 @@ static void compare_scopes(struct function *left, struct function *right)
 		SAME_TEXT(first, second, name);
 		compare_lines(first->declared, second->declared);
 		compare_lines(first->called, second->called);
-		agree(!moment_compare(first->entry, second->entry), "an entry");
+		compare_moments(first->entry, second->entry, "an entry");
 		compare_types(first->result, second->result, 2);
 		if (first->name && !is_glob(first->name) &&
 		    (!index || random_below(left->scopes.count) < 2))
@@ -208,7 +239,7 @@ static void compare_rows(const struct function *left, const struct function *rig
 		                 *second = &right->rows.items[index];
 		struct source_line line = first->source;
 
-		agree(!moment_compare(first->at, second->at), "a row");
+		compare_moments(first->at, second->at, "a row");
 		compare_lines(line, second->source);
 		SAME(first, second, is_statement);
 		SAME(first, second, ends_prologue);
@@ -316,6 +347,7 @@ static void compare_function(uint64_t id)
 	compare_symbols(&left.symbol, &right.symbol);
 	compare_scopes(&left, &right);
 	compare_rows(&left, &right);
+	compare_views();
 	compare_outlines(&left, &right);
 	if (right.unit != last_unit)
 		compare_globals(&left, &right, "*");
