@@ -121,6 +121,10 @@ static struct term apply(struct machine *machine, unsigned code, struct term lef
 
 	bool is_shift = known->op == EXPR_SHIFT_LEFT || known->op == EXPR_SHIFT_RIGHT;
 
+	/* GCC gets some bitfields' shifts negative. */
+	if (is_shift && machine->viewpoint->function->marks_statements &&
+	    right.expr->op == EXPR_CONSTANT && (uint64_t)right.expr->value >= 64)
+		machine_lose(machine, LOSS_MISDESCRIBED);
 	left.expr = expr_binary(
 	        machine->arena, known->op, as_operand(machine, left, known->widening),
 	        as_operand(machine, right, is_shift ? ALWAYS_UNSIGNED : known->widening));

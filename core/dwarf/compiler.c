@@ -110,13 +110,18 @@ static bool has_bitwise_logic(const struct expr *expr)
 	       has_bitwise_logic(expr->left) || has_bitwise_logic(expr->right);
 }
 
+/* Whether a value is the same number if taken to be 32 bits wide, or else cannot be. */
 static bool is_extended(const struct expr *expr)
 {
 	while (expr->op == EXPR_CAST && llabs(expr->value) == 64)
 		expr = expr->left;
-	return expr->op == EXPR_CAST || expr->op == EXPR_CONSTANT || expr->op == EXPR_SHIFT_LEFT ||
-	       expr->op == EXPR_SHIFT_RIGHT || (expr->op == EXPR_LOAD && expr->value == 8) ||
-	       (expr->op == EXPR_AND && expr->right->op == EXPR_CONSTANT);
+	if (expr->op == EXPR_SHIFT_RIGHT)
+		return expr->left->op == EXPR_CAST && expr->left->value > 0;
+	if (expr->op == EXPR_AND)
+		expr = expr->right;
+	return expr->op == EXPR_LOAD
+	               ? expr->value == 8
+	               : (expr->op == EXPR_CAST || expr->op == EXPR_CONSTANT) && expr->value >= 0;
 }
 
 /* GCC writes a 32-bit division or right shift as a 64-bit one, whatever the high bits hold. */
@@ -167,51 +172,66 @@ static bool uses_slot_address(const struct viewpoint *viewpoint, const struct ex
 	        uses_slot_address(viewpoint, expr->right));
 }
 
+static bool is_own_parameter(const struct function *function, const struct variable *variable)
+{
+	for_each (own, &function->scopes.items->variables)
+		if (own == variable)
+			return variable->is_parameter;
+	return false;
+}
+
+static bool resolve_type(const struct viewpoint *viewpoint, struct type *type)
+{
+	return type_resolve(viewpoint->function->source, viewpoint->variable->type, type);
+}
+
+static bool clang_misdescribes(const struct viewpoint *viewpoint, const struct piece *piece)
+{
+	struct type type;
+
+	if (piece->in_memory || !viewpoint->reads_registers || !resolve_type(viewpoint, &type))
+		return false;
+	/* It inverts a comparison where that suits the comparison's users. */
+	if (type.kind == TYPE_BOOL && !is_own_parameter(viewpoint->function, viewpoint->variable))
+		return true;
+	return has_bitwise_logic(piece->expr) || (type.kind != TYPE_POINTER && piece->expr->left &&
+	                                          uses_slot_address(viewpoint, piece->expr));
+}
+
 bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *unit,
                            const struct piece *piece, bool is_whole)
 {
-	struct source *source = viewpoint->function->source;
+	const struct function *function = viewpoint->function;
 	const struct expr *expr = piece->expr;
-	/* GCC leaves out the mask of a bitfield that starts on a byte, and nothing marks those. */
-	bool may_be_bitfield =
-	        viewpoint->is_tracked && (piece->in_memory ? !is_in_frame(viewpoint, expr)
-	                                                   : reads_outside_frame(viewpoint, expr));
-	bool is_computed = !piece->in_memory && expr->left;
 	struct type type;
 
-	if (!may_be_bitfield && !is_computed)
+	if (!function->is_optimized)
 		return false;
-	struct compiler compiler = read_compiler(unit);
+	if (!function->marks_statements && read_compiler(unit).is_clang)
+		return clang_misdescribes(viewpoint, piece);
 
-	if (compiler.is_clang && is_computed && has_bitwise_logic(expr))
-		return true;
-	if ((!compiler.is_gcc && !compiler.is_clang) ||
-	    !type_resolve(source, viewpoint->variable->type, &type) || type.kind == TYPE_POINTER)
+	/* GCC leaves out the mask of a bitfield that starts on a byte, and nothing marks those. */
+	if (viewpoint->is_tracked && (piece->in_memory ? !is_in_frame(viewpoint, expr)
+	                                               : reads_outside_frame(viewpoint, expr)))
+		return resolve_type(viewpoint, &type) && type.kind != TYPE_POINTER &&
+		       !(piece->in_memory && type_is_record(&type));
+	if (function->source->image->arch->word_size < 8 || !needs_high_bits(expr) ||
+	    !resolve_type(viewpoint, &type) || type.kind == TYPE_POINTER)
 		return false;
-	if (compiler.is_clang)
-		return is_computed && uses_slot_address(viewpoint, expr);
-	if (may_be_bitfield)
-		return !piece->in_memory || !type_is_record(&type);
 	/* An operation whose result is 64 bits wide as it stands was a 64-bit one. */
-	return source->image->arch->word_size == 8 &&
-	       (is_whole && type.size == 8
-	                ? needs_high_bits(expr->left) || needs_high_bits(expr->right)
-	                : needs_high_bits(expr));
+	return !is_whole || type.size < 8 || needs_high_bits(expr->left) ||
+	       needs_high_bits(expr->right);
 }
 
 bool dwarf_is_untracked(struct function *function, struct dw_unit *unit,
                         const struct variable *variable, struct location location)
 {
-	const struct variables *own = &function->scopes.items->variables;
-	bool is_own_parameter = variable->is_parameter && variable >= own->items &&
-	                        variable < own->items + own->count;
-
 	if (!function->is_optimized)
 		return false;
 	struct compiler compiler = read_compiler(unit);
 
 	/* GCC also gives up tracking by itself, with no trace, in a function that is too large. */
 	return compiler.skips_tracking ||
-	       (compiler.is_gcc && !is_own_parameter && !location.items->loss &&
+	       (compiler.is_gcc && !is_own_parameter(function, variable) && !location.items->loss &&
 	        !location.items->in_memory && location.items->expr->op == EXPR_REGISTER);
 }

@@ -234,7 +234,7 @@ void dwarf_find_overlapping(struct dwarf *dwarf, struct dw_unit *unit, const str
 /* ---- frames.c ---- */
 
 /* How to find the CFA at an address of the function; NULL if the file does not say. */
-const struct frame_rule *dwarf_frame_rule(struct dwarf *dwarf, const struct function *function,
+const struct frame_rule *dwarf_frame_rule(struct dwarf *dwarf, struct function *function,
                                           uint64_t address);
 /* Whether a rule is the one that holds between the function's prologue and its epilogues. */
 bool dwarf_is_body_rule(const struct dwarf *dwarf, const struct frame_rule *rule);

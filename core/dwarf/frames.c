@@ -91,8 +91,7 @@ static void add_rules(struct dwarf *dwarf, const struct dw_frames *frames)
  * The rule at the end of the prologue. If that is still the entry's, the function is a leaf or
  * sets up its frame later, and then the longest of the other rules is the body's.
  */
-static const struct frame_rule *find_body_rule(const struct dwarf *dwarf,
-                                               const struct function *function)
+static const struct frame_rule *find_body_rule(const struct dwarf *dwarf, struct function *function)
 {
 	const struct frame_rule *entry = rule_at(dwarf, function->scopes.items->entry.address);
 	const struct frame_rule *body = entry;
@@ -100,7 +99,7 @@ static const struct frame_rule *find_body_rule(const struct dwarf *dwarf,
 
 	for_each (row, &function->rows) {
 		if (row->ends_prologue) {
-			body = rule_at(dwarf, row->at.address);
+			body = rule_at(dwarf, function_prologue_end(function));
 			break;
 		}
 	}
@@ -116,7 +115,7 @@ static const struct frame_rule *find_body_rule(const struct dwarf *dwarf,
 	return body;
 }
 
-static void read_rules(struct dwarf *dwarf, const struct function *function)
+static void read_rules(struct dwarf *dwarf, struct function *function)
 {
 	struct dw_frames frames;
 
@@ -133,7 +132,7 @@ static void read_rules(struct dwarf *dwarf, const struct function *function)
 	dwarf->body_rule = find_body_rule(dwarf, function);
 }
 
-const struct frame_rule *dwarf_frame_rule(struct dwarf *dwarf, const struct function *function,
+const struct frame_rule *dwarf_frame_rule(struct dwarf *dwarf, struct function *function,
                                           uint64_t address)
 {
 	if (!function->scopes.count)

@@ -163,6 +163,15 @@ static struct location above_stack(struct function *function, struct location lo
 	return (struct location){pieces, location.count};
 }
 
+/* On i386, which has no argument registers, compilers choose some for their own functions. */
+static bool may_hold_argument(const struct function *function, const struct expr *leaf)
+{
+	const struct convention *convention = function->source->image->arch->convention;
+
+	return !convention->argument_count ||
+	       memchr(convention->arguments, (int)leaf->value, convention->argument_count);
+}
+
 /*
  * One location for a whole function cannot be an argument's register once unoptimised code has
  * run, nor any other register before it has.
@@ -170,18 +179,16 @@ static struct location above_stack(struct function *function, struct location lo
 static bool is_in_wrong_register(struct function *function, const struct piece *piece,
                                  uint64_t address)
 {
-	const struct convention *convention = function->source->image->arch->convention;
 	int64_t offset;
 	const struct expr *base = piece->loss ? NULL : expr_split(piece->expr, &offset);
 
 	if (!base || base->op != EXPR_REGISTER)
 		return false;
-	bool is_argument =
-	        memchr(convention->arguments, (int)base->value, convention->argument_count);
-
 	if (function_is_entry(function, address))
-		return !is_argument && !piece->in_memory && convention->argument_count;
-	return is_argument && !function->is_optimized;
+		return !piece->in_memory && !may_hold_argument(function, base);
+	return !function->is_optimized &&
+	       function->source->image->arch->convention->argument_count &&
+	       may_hold_argument(function, base);
 }
 
 static struct location trusted_location(struct function *function, const struct variable *variable,
@@ -211,12 +218,14 @@ static bool uses(const struct expr *expr, const struct expr *leaf)
 	       (expr_equal(expr, leaf) || uses(expr->left, leaf) || uses(expr->right, leaf));
 }
 
-/* Perhaps cut or extended, and no more. */
-static bool is_register(const struct expr *expr)
+static bool is_taken_from(const struct piece *piece, struct location passed)
 {
-	while (expr->op == EXPR_CAST || expr->op == EXPR_AND)
-		expr = expr->left;
-	return expr->op == EXPR_REGISTER;
+	int64_t offset;
+
+	for_each (part, &passed)
+		if (!part->loss && uses(piece->expr, expr_split(part->expr, &offset)))
+			return true;
+	return false;
 }
 
 /* Whether a statement may be over before the first instruction: beyond the heading, two start
@@ -231,6 +240,20 @@ static bool has_codeless_statement(const struct function *function)
 	return !function->marks_statements || count > 2;
 }
 
+/* Where no convention is known: whether a piece can be an argument that no statement has changed.
+ */
+static bool is_as_it_arrives(const struct function *function, const struct piece *piece,
+                             bool is_blanket)
+{
+	const struct expr *expr = piece->expr;
+
+	while (expr->op == EXPR_CAST || expr->op == EXPR_AND)
+		expr = expr->left;
+	if (expr->op == EXPR_REGISTER && !piece->in_memory)
+		return may_hold_argument(function, expr);
+	return piece->in_memory || is_blanket || !has_codeless_statement(function);
+}
+
 /*
  * Chooses between what the debug information says of a parameter at the entry, and where the
  * convention puts it. GCC's callers pass every argument; clang's pass anything for one that is
@@ -241,8 +264,6 @@ static struct location entry_location(struct function *function, const struct sp
 {
 	const struct piece *piece = described.items;
 	bool is_blanket = spans->count && spans->items->is_blanket;
-	int64_t offset;
-
 	bool is_vouched = passed.items->loss != LOSS_UNVOUCHED;
 
 	for_each (part, &described)
@@ -252,19 +273,17 @@ static struct location entry_location(struct function *function, const struct sp
 		     (part->loss == LOSS_OPTIMIZED_OUT &&
 		      (function->marks_statements || is_blanket))))
 			return passed;
-	if (function->has_views || is_blanket || piece->loss)
+	if (function->has_views || (piece->loss && described.count == 1))
 		return described;
 	/* With no views, the description is of the state after any statement that needs no code. */
 	if (is_vouched && function->marks_statements)
 		return passed;
-	if (described.count > 1 || piece->bits)
-		return described;
-	if (!passed.items->loss && uses(piece->expr, expr_split(passed.items->expr, &offset)))
-		return passed;
-	if (!is_vouched &&
-	    (piece->in_memory || is_register(piece->expr) || !has_codeless_statement(function)))
-		return described;
-	return location_lost(&function->arena, LOSS_OPTIMIZED_OUT);
+	/* clang may also describe the entry as it is after the prologue. */
+	for_each (part, &described)
+		if (!part->loss && !(is_vouched ? is_taken_from(part, passed)
+		                                : is_as_it_arrives(function, part, is_blanket)))
+			return location_lost(&function->arena, LOSS_OPTIMIZED_OUT);
+	return is_vouched && !piece->bits ? passed : described;
 }
 
 bool function_locate(struct function *function, const struct variable *variable, struct moment at,

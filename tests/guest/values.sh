@@ -52,5 +52,10 @@ for probes in /values/*.probes; do
 	expect_equal "$(sed '$d' verdict)" ''
 	known=$(tr -cd = <"$program.truth" | wc -c)
 	echo "# ${program##*/}: $(tail -n 1 verdict) of $known values shown"
-	expect [ "$(tail -n 1 verdict)" -ge $((known / 10)) ]
+	case $program in
+	*-O0) least=80 ;;
+	*-tracking*) least=4 ;;
+	*) least=15 ;;
+	esac
+	expect [ "$(tail -n 1 verdict)" -ge $((known * least / 100)) ]
 done

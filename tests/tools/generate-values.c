@@ -4,8 +4,8 @@
  * Its comments "probe: SPEC" say what to record. Built with -DTRUTH, for any CPU, it prints a line
  * "EVENT NAME=VALUE..." for each pass of each probe's place, as trace should show them.
  *
- * With -DWHOLE it uses each integer once, whole, and reassigns only from calls. That is for the
- * compilers whose DWARF passes off a part of a value, or an earlier or later one, as the variable.
+ * With -DSTEADY it assigns each integer once, and uses all of its bits. That is for the compilers
+ * whose DWARF passes off a part of a value, or an earlier or a later one, as the variable.
  */
 #include <inttypes.h>
 #include <stdarg.h>
@@ -321,13 +321,11 @@ static void emit_statement(struct list *visible, const char *helper,
 	if (draw == 0) {
 		emit_call(helper, helper_parameters, visible);
 	} else if (draw == 1 && changed->kind == INTEGER) {
-		emit("%s = FRESH(", changed->name);
+		emit("CHANGE(%s = ", changed->name);
 		emit_value(changed, visible);
 		emit(")");
 		/* With no views, a location can say only what holds between instructions. */
-		emit(";");
-		emit_keep(changed);
-		emit(" use(0)");
+		emit("; use(0)");
 	} else {
 		const struct item *local = add_item(visible, 'v', true);
 
@@ -397,9 +395,8 @@ int main(int count, char **arguments)
 	     "#define BOOLEAN(name, value) printf(\" \" #name \"=%%s\", (value) ? \"true\" : "
 	     "\"false\")\n"
 	     "#define REAL(name, value) printf(\" \" #name \"=%%g\", (double)(value))\n"
-	     "#ifdef WHOLE\n#define KEEP(value) use(value)\n#define FRESH(value) fresh(value)\n"
-	     "#else\n#define KEEP(value)\n#define FRESH(value) (value)\n#endif\n"
-	     "__attribute__((weak)) uint64_t fresh(uint64_t value) { return value; }\n"
+	     "#ifdef STEADY\n#define KEEP(value) use(value)\n#define CHANGE(assignment)\n"
+	     "#else\n#define KEEP(value)\n#define CHANGE(assignment) assignment\n#endif\n"
 	     "volatile uint64_t sink;\n"
 	     "__attribute__((weak)) void use(uint64_t value) { sink = value; }\n");
 	for (unsigned i = 0; i < RECORDS; i++)
