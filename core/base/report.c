@@ -44,11 +44,13 @@ const char *failure(void)
 	return text_string(&latest_failure);
 }
 
-static void write_harmless(FILE *stream, const char *layout, va_list arguments)
+/* In one piece, so that lines of several programs on one standard error do not mix. */
+static void write_harmless(FILE *stream, const char *layout, va_list arguments, const char *ending)
 {
-	static struct text text;
+	static struct text text, shown;
 
 	text_cut(&text, 0);
+	text_cut(&shown, 0);
 	text_add_list(&text, layout, arguments);
 	for (const char *rest = text.items, *end = rest + text.count; rest < end;) {
 		const char *plain = rest;
@@ -57,10 +59,12 @@ static void write_harmless(FILE *stream, const char *layout, va_list arguments)
 		while ((length = printable_length(rest, (size_t)(end - rest))) || *rest == '\n' ||
 		       *rest == '\t')
 			rest += length ? length : 1;
-		fwrite(plain, 1, (size_t)(rest - plain), stream);
+		text_add_bytes(&shown, plain, (size_t)(rest - plain));
 		if (rest < end)
-			fprintf(stream, "\\x%02x", (unsigned char)*rest++);
+			text_add(&shown, "\\x%02x", (unsigned char)*rest++);
 	}
+	text_add_bytes(&shown, ending, strlen(ending));
+	fwrite(shown.items, 1, shown.count, stream);
 }
 
 void print(const char *layout, ...)
@@ -68,7 +72,7 @@ void print(const char *layout, ...)
 	va_list arguments;
 
 	va_start(arguments, layout);
-	write_harmless(stdout, layout, arguments);
+	write_harmless(stdout, layout, arguments, "");
 	va_end(arguments);
 }
 
@@ -81,9 +85,8 @@ void tell(enum verbosity level, const char *layout, ...)
 	/* Keeps results and notes in order when both go to one place. */
 	fflush(stdout);
 	va_start(arguments, layout);
-	write_harmless(stderr, layout, arguments);
+	write_harmless(stderr, layout, arguments, "\n");
 	va_end(arguments);
-	fputc('\n', stderr);
 }
 
 void report_failure(void)
