@@ -14,7 +14,9 @@ static bool is_one_word(const char *word, const char *also_refused)
 		end++;
 	return (*word && !*end && !word[strcspn(word, also_refused)]) ||
 	       fail("the kernel would misread '%s' in a definition%s", word,
-	            *also_refused ? "" : "; use a link whose path has no blank, '#' or accent");
+	            *also_refused ? ""
+	                          : "; use a hard link or a bind mount with no blank, '#' or "
+	                            "accent in its path");
 }
 
 static bool place_print(struct text *text, const struct definition *site)
