@@ -2,8 +2,13 @@
 #include "core/kernel/probes.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/kernel/tracefs.h"
+
+#define IN_USE "trace, perf or an eprobe is using it; stop that first"
 
 enum probe_kind probe_kind_of(const struct event *event)
 {
@@ -131,38 +136,56 @@ bool probe_state(const struct event *event, struct probe_state *state)
 	return true;
 }
 
-/* The instances where it is enabled, or NULL with a failure if it must stay. */
-static const struct strings *check_removal(const struct event *event, bool disable)
+/* A `sign` of "!" disables, and "" enables. */
+static bool switch_event(const struct event *event, const char *instance, const char *sign)
 {
-	const struct uses *uses = find_uses(event);
+	return tracefs_write(format("%sset_event", instance),
+	                     format("%s%s:%s\n", sign, event->group, event->name));
+}
 
+/*
+ * The kernel notices that perf holds an event only at its last site, and by then has freed the
+ * others. If those are uprobes, it goes on using them. The one sign beforehand is that ftrace
+ * cannot enable the event; trying that in an instance of our own leaves other buffers alone.
+ */
+static bool is_free_of_perf(const struct event *event)
+{
+	const char *instance = format("instances/probebox_del_%d/", getpid());
+	const char *path = format("%s/%s", tracefs_root(), instance);
+	sigset_t all, previous;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &previous);
+	bool is_free = mkdir(path, 0700) == 0
+	                       ? switch_event(event, instance, "") || errno != EINTR || fail(IN_USE)
+	                       : fail_errno("cannot make %s", path);
+
+	rmdir(path);
+	sigprocmask(SIG_SETMASK, &previous, NULL);
+	return is_free;
+}
+
+static bool cannot_remove(const struct event *event, const char *cause)
+{
+	return fail("cannot remove %s:%s: %s", event->group, event->name, cause);
+}
+
+static bool may_remove(const struct event *event, const struct uses *uses, bool disable)
+{
 	if (uses->triggered)
-		record_failure(
-		        "%s:%s is held by a trigger; see %s/%s/trigger, and write each there "
-		        "again after a '!'",
-		        event->group, event->name, tracefs_root(), uses->triggered);
-	else if (uses->enabled.count && !disable)
-		record_failure("%s:%s is enabled (%sset_event); -f disables it first", event->group,
-		               event->name, uses->enabled.items[0]);
-	else
-		return &uses->enabled;
-	return NULL;
+		return fail("%s:%s is held by a trigger; see %s/%s/trigger, and write each there "
+		            "again after a '!'",
+		            event->group, event->name, tracefs_root(), uses->triggered);
+	if (uses->enabled.count)
+		return disable || fail("%s:%s is enabled (%sset_event); -f disables it first",
+		                       event->group, event->name, uses->enabled.items[0]);
+	return probe_kind_of(event) == KPROBE || event->definitions.count == 1 ||
+	       is_free_of_perf(event) || cannot_remove(event, failure());
 }
 
 bool probe_is_removable(const struct event *event, bool disable)
 {
-	return check_removal(event, disable);
-}
-
-/* A `sign` of "!" disables, and "" enables. */
-static bool switch_event(const struct event *event, const struct strings *instances,
-                         const char *sign)
-{
-	for_each (instance, instances)
-		if (!tracefs_write(format("%sset_event", *instance),
-		                   format("%s%s:%s\n", sign, event->group, event->name)))
-			return false;
-	return true;
+	return may_remove(event, find_uses(event), disable);
 }
 
 const char *probe_deletion(const struct event *event)
@@ -172,19 +195,27 @@ const char *probe_deletion(const struct event *event)
 
 bool probe_remove(const struct event *event, bool disable)
 {
-	/* With no name after it, the group as a whole would go. */
-	const struct strings *enabled =
-	        event_names_are_valid(event) ? check_removal(event, disable) : NULL;
+	const char *file = probe_file(probe_kind_of(event));
+	const struct uses *uses = find_uses(event);
+	bool is_disabled = true;
 
-	if (!enabled)
+	/* With no name after it, the group as a whole would go. */
+	if (!event_names_are_valid(event) || !may_remove(event, uses, disable))
 		return false;
-	if (switch_event(event, enabled, "!") &&
-	    tracefs_write(probe_file(probe_kind_of(event)), probe_deletion(event)))
+	for_each (instance, &uses->enabled)
+		is_disabled = is_disabled && switch_event(event, *instance, "!");
+	if (is_disabled && tracefs_write(file, probe_deletion(event)))
 		return true;
 	int error = errno;
 
-	switch_event(event, enabled, "");
-	return fail("cannot remove %s:%s: %s", event->group, event->name,
-	            error == EBUSY ? "trace, perf or an eprobe is using it; stop that first"
-	                           : strerror(error));
+	/* A busy event has lost all but its last site. */
+	for_each (site, &event->definitions) {
+		const char *line = definition_line(event, site);
+
+		if (error == EBUSY && line && site != vector_last(&event->definitions))
+			tracefs_write(file, line);
+	}
+	for_each (instance, &uses->enabled)
+		switch_event(event, *instance, "");
+	return cannot_remove(event, error == EBUSY ? IN_USE : strerror(error));
 }

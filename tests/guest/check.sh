@@ -33,6 +33,17 @@ else
 	skip "$CONFIG has no check"
 fi
 
+test_case 'check notices that kprobes are switched off'
+switch=/sys/kernel/debug/kprobes/enabled
+if probebox --list | grep -qx check; then
+	echo 0 >$switch
+	run probebox check
+	echo 1 >$switch
+	expect_stdout_matches '^kprobes +no: they are switched off'
+else
+	skip "$CONFIG has no check"
+fi
+
 test_case 'functions are probed by name while addresses are hidden'
 probebox add -D vfs_write >saved
 read -r restriction </proc/sys/kernel/kptr_restrict
@@ -67,7 +78,17 @@ in_bare() {
 test_case 'a missing /sys is named'
 expect_error 1 'mount -t sysfs sysfs /sys' in_bare add - <saved
 
-test_case 'tracefs is mounted when it is missing, with no /proc, /tmp or HOME'
+test_case 'a kernel with no tracefs, or no kallsyms, is told from that'
+mkdir bare/sys/kernel
+: >bare/proc/version
+expect_error 1 'build it with CONFIG_FTRACE' in_bare add - <saved
+expect_error 1 'build it with CONFIG_KALLSYMS' in_bare funcs vfs_write
+rm -r bare/sys/kernel bare/proc/version
+
+test_case 'tracefs is mounted when it is missing, with no /proc, /tmp or HOME, on a read-only root'
+mount --bind bare bare
+mount -o remount,bind,ro bare
+expect_not touch bare/file 2>/dev/null
 mount -t sysfs sysfs bare/sys
 grep -v '^#' saved | expect_ok in_bare add -
 expect_stderr_has 'mounted tracefs on /sys/kernel/tracing'
@@ -98,4 +119,4 @@ if probebox --list | grep -qx check; then
 else
 	skip "$CONFIG has no check"
 fi
-umount -l bare/proc bare/sys
+umount -l bare/proc bare/sys bare

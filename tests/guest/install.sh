@@ -78,6 +78,27 @@ echo '!traceon' >>$TRACEFS/events/theirs/w/trigger
 expect_ok probebox del '*:*'
 expect_in is $events ''
 
+# kept_whole EVENT: del fails while perf holds the event, and every site stays.
+kept_whole() {
+	sites=$(tracefs_state | sort)
+	expect_error 1 'is using it' probebox trace --transport perf -e "$1" -- probebox del "$1"
+	expect_equal "$(tracefs_state | sort)" "$sites"
+}
+
+test_case 'del leaves every site of an event that perf holds'
+expect_ok probebox add 'two=ksys_[rw][er][ai][dt]*'
+expect test "$(wc -l <$events)" -gt 1
+kept_whole probe:two
+expect_ok probebox trace -e probe:two -- dd if=/dev/zero of=/dev/null count=1
+expect_stdout_has ' two:'
+expect_ok probebox add -x $FIXTURES/calls 'some:two=[a-z]*'
+expect test "$(wc -l <$TRACEFS/uprobe_events)" -gt 1
+kept_whole some:two
+echo 'their record' >$TRACEFS/trace_marker
+expect_ok probebox del '*:two'
+expect_in has $TRACEFS/trace 'their record'
+expect_equal "$(tracefs_state)" ''
+
 test_case 'a uprobe is checked against the file that is here'
 probebox add -D -x $program main >saved
 sed 's/^# build-id: /&00/' saved | expect_error 1 "another build of $program" probebox add -

@@ -34,13 +34,22 @@ test_case "$KERNEL: a file of another build or architecture is refused"
 expect_error 1 'is not the kernel that is running' probebox add -k /other-kernel main
 expect_error 1 "but this kernel is for $ARCH" probebox add -x /foreign main
 [ "$ARCH" != arm64 ] || expect_error 1 'is a 32-bit program' probebox add -x /narrow main
+
+if [ "$ARCH" = x86_64 ]; then
+	test_case "$KERNEL: a 32-bit program's pointers are not followed"
+	expect_ok probebox add -x /i386 'take n'
+	expect_error 1 32-bit probebox add -x /i386 'main words[0]:string'
+	sed 's/^.*:0x/p:probe\/chain \/i386:0x/; s/ n=.*/ +0(+4(%sp))/' $TRACEFS/uprobe_events |
+		expect_error 1 'whose pointers this kernel would misread' probebox add -
+fi
 END
 
 compile arm gcc -marm "$FIXTURES/elf/program.c" -o narrow
-for arch in $ARCHES; do
+compile x86_64 gcc -m32 -O2 -g -nostdlib -static -Wl,-e,main "$FIXTURES/elf/program.c" -o i386
+for arch in ${KERNELS:-$ARCHES}; do
 	other=x86_64
 	[ "$arch" != $other ] || other=arm64
 	compile $other gcc "$FIXTURES/elf/program.c" -o foreign
 	compile "$arch" gcc -nostdlib -static -Wl,-e,main "$FIXTURES/elf/program.c" -o other-kernel
-	guest_cases -d -f foreign -f narrow -f other-kernel "$arch" cases
+	guest_cases -d -f foreign -f narrow -f i386 -f other-kernel "$arch" cases
 done
