@@ -26,21 +26,23 @@ static const struct flag latency_flag =
         FLAG_IF(CONFIG_VALUES, 0, "latency", NULL, "a histogram of the time from entry to return");
 static const struct flag count_by_flag =
         FLAG_IF(CONFIG_VALUES, 0, "count-by", "NAME,...", "count hits by values, comm, pid or cpu");
-static const struct flag buffer_flag =
-        FLAG_IF(CONFIG_VALUES, 0, "buffer", "NAME", "read an ftrace instance as it is, or 'top'");
+static const struct flag buffer_flag = FLAG_IF(CONFIG_FTRACE_RECORDS, 0, "buffer", "NAME",
+                                               "read an ftrace instance as it is, or 'top'");
 static const struct flag output_flag =
         FLAG_IF(CONFIG_TRACE_DAT, 'o', "output", "FILE", "write a trace.dat for trace-cmd report");
 
 /* Seconds, perhaps with a fraction, perhaps followed by s or ms. */
 static bool parse_duration(const char *text, uint64_t *duration)
 {
-	uint64_t whole = 0, unit = has_suffix(text, "ms") ? NANOSECONDS / 1000 : NANOSECONDS;
+	uint64_t whole = 0;
+	uint32_t fraction = 0, unit = has_suffix(text, "ms") ? NANOSECONDS / 1000 : NANOSECONDS;
 	const char *rest = *text == '.' ? text : scan_number(text, 10, &whole);
 
-	*duration = whole * unit;
+	*duration = (uint64_t)(uint32_t)whole * unit;
 	if (rest && *rest == '.')
 		while (is_digit(*++rest))
-			*duration += (uint64_t)(*rest - '0') * (unit /= 10);
+			fraction += (uint32_t)(*rest - '0') * (unit /= 10);
+	*duration += fraction;
 	return (rest && (!*rest || same(rest, "s") || same(rest, "ms")) && *duration &&
 	        whole <= UINT32_MAX) ||
 	       fail("--duration takes seconds, such as 10 or 0.5, not '%s'", text);
@@ -54,7 +56,7 @@ static bool parse_size(const char *text, size_t *size)
 
 	*size = (size_t)number << shift;
 	return (unit && (!*unit || (strchr("KkMm", *unit) && !unit[1])) &&
-	        number <= (uint64_t)MAX_BUFFER_SIZE >> shift && *size >= MIN_BUFFER_SIZE) ||
+	        number <= (unsigned)MAX_BUFFER_SIZE >> shift && *size >= MIN_BUFFER_SIZE) ||
 	       fail("--buffer-size takes 16K to 1024M, not '%s'", text);
 }
 
@@ -104,13 +106,13 @@ static bool parse_choices(const struct call *call, struct trace_request *request
 	                                                     &buffer_size_flag, &transport_flag};
 	uint64_t process = 0;
 
-	request->buffer = call_value(call, &buffer_flag);
+	request->buffer = CONFIG_FTRACE_RECORDS ? call_value(call, &buffer_flag) : NULL;
 	request->filter = call_value(call, &hit_filter_flag);
 	request->with_stacks = call_has(call, &stack_flag);
 	request->is_timed = call_has(call, &latency_flag);
-	request->capture_path = call_value(call, &output_flag);
+	request->capture_path = CONFIG_TRACE_DAT ? call_value(call, &output_flag) : NULL;
 	take_lists(call, &count_by_flag, &request->counted_names);
-	for (size_t i = 0; i < COUNT_OF(own_buffer_only); i++)
+	for (size_t i = 0; CONFIG_FTRACE_RECORDS && i < COUNT_OF(own_buffer_only); i++)
 		if (!exclude(call, &buffer_flag, own_buffer_only[i]))
 			return false;
 	if (!exclude(call, &latency_flag, &event_flag) || !call_number(call, &pid_flag, &process))
@@ -131,9 +133,10 @@ static int run(struct call *call)
 	request.as_json = CONFIG_JSON && call_has(call, &json_flag);
 	if (!parse_recording(call, &request) || (CONFIG_VALUES && !parse_choices(call, &request)))
 		return wrong_call(call);
-	if (has_specs && request.buffer)
+	if (has_specs && reads_existing_buffer(&request))
 		return misuse(call, "--buffer reads what is recorded already, and takes no SPEC");
-	if (!has_specs && (request.is_timed || (!request.patterns.count && !request.buffer)))
+	if (!has_specs &&
+	    (request.is_timed || (!request.patterns.count && !reads_existing_buffer(&request))))
 		return misuse(call, "say what to trace: a SPEC%s",
 		              request.is_timed ? "" : ", or -e EVENT");
 	if (has_specs) {
@@ -142,6 +145,8 @@ static int run(struct call *call)
 
 		call->target.is_live = true;
 		status = request_events(call, &options, &request.events);
+		if (status != STATUS_OK && call->words.count > 1 && !call->command)
+			note("if some of these words are a command, put -- before it");
 		if (status != STATUS_OK)
 			return status;
 	}

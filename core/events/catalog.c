@@ -1,42 +1,47 @@
 #include "core/events/catalog.h"
 
+#include "core/base/file.h"
 #include "core/kernel/tracefs.h"
 
-void catalog_list(const char *folder, const char *pattern, struct strings *names)
-{
-	size_t kept = names->count;
+const char *catalog_folder = "events";
 
-	tracefs_list(folder, names);
-	for (size_t i = kept; i < names->count; i++)
-		if (glob_matches(pattern, names->items[i]) && !same(names->items[i], "enable") &&
-		    !same(names->items[i], "filter"))
-			names->items[kept++] = names->items[i];
+char *read_kernel_file(const char *layout, ...)
+{
+	static struct text path, text;
+	va_list arguments;
+
+	path.count = 0;
+	va_start(arguments, layout);
+	text_add_list(&path, layout, arguments);
+	va_end(arguments);
+	text_cut(&text, 0);
+	return (*path.items == '/' ? read_text : tracefs_read)(path.items, &text) ? text.items
+	                                                                          : NULL;
+}
+
+void catalog_list(const char *group, struct strings *names)
+{
+	size_t kept = names->count = 0;
+
+	tracefs_list(format("%s/%s", catalog_folder, group), names);
+	for_each (name, names)
+		if (!same(*name, "enable") && !same(*name, "filter"))
+			names->items[kept++] = *name;
 	names->count = kept;
 }
 
-bool catalog_layout(const char *buffer, struct layout *layout)
+bool catalog_layout(const char *buffer)
 {
-	struct text text = {0};
-	bool succeeded = tracefs_read(format("%s/events/header_page", buffer), &text) &&
-	                 layout_parse(text.items, HOST_IS_BIG_ENDIAN, layout);
+	const char *text = read_kernel_file("%s/events/header_page", buffer);
 
-	vector_free(&text);
-	return succeeded;
-}
-
-bool catalog_read(const char *group, const char *name, const char *file, struct text *text)
-{
-	return tracefs_read(format("events/%s/%s/%s", group, name, file), text);
+	return text && layout_parse(text);
 }
 
 bool catalog_format(struct event_format *event)
 {
-	struct text text = {0};
-	bool succeeded = catalog_read(event->group, event->name, "format", &text) &&
-	                 format_parse(text.items, event);
+	char *text = read_kernel_file("%s/%s/%s/format", catalog_folder, event->group, event->name);
 
-	vector_free(&text);
-	return succeeded;
+	return text && format_parse(text, event);
 }
 
 struct catalog_entry {
@@ -44,48 +49,48 @@ struct catalog_entry {
 	uint16_t id;
 };
 
-/* Not all of ftrace's own records have an `id` file, but every format starts with it. */
-static uint16_t read_id(const char *group, const char *name)
+static struct {
+	VECTOR_OF(struct catalog_entry);
+} entries;
+static struct strings groups;
+static size_t groups_done;
+
+void catalog_move(const char *instance)
 {
-	struct text text = {0};
-	uint64_t id = 0;
-
-	if (catalog_read(group, name, same(group, "ftrace") ? "format" : "id", &text)) {
-		const char *label = strstr(text.items, "\nID: ");
-
-		scan_number(label ? label + strlen("\nID: ") : text.items, 10, &id);
-	}
-	vector_free(&text);
-	return (uint16_t)id;
+	catalog_folder = format("%s/events", instance);
+	groups.count = groups_done = 0;
 }
 
-/* There are thousands of events. They are indexed a group at a time, until the id turns up. */
+/* Not all of ftrace's own records have an `id` file, but every format starts with it. */
+static void index_group(const char *group)
+{
+	static struct strings names;
+	bool is_ftrace = same(group, "ftrace");
+
+	catalog_list(group, &names);
+	for_each (name, &names) {
+		const char *text = read_kernel_file("%s/%s/%s/%s", catalog_folder, group, *name,
+		                                    is_ftrace ? "format" : "id");
+
+		if (text)
+			*vector_add(&entries) = (struct catalog_entry){
+			        group, *name,
+			        (uint16_t)number_after(text, is_ftrace ? "\nID:" : "")};
+	}
+}
+
+/* There are thousands of events. They are indexed a group at a time, the likeliest first. */
 bool catalog_find(uint16_t id, const char **group, const char **name)
 {
-	static struct strings groups;
-	static size_t groups_done;
-	static struct {
-		VECTOR_OF(struct catalog_entry);
-	} entries;
-
 	if (!groups.count) {
-		/* The likeliest come first. */
-		catalog_list("events", "ftrace", &groups);
-		catalog_list("events", "*probe*", &groups);
-		catalog_list("events", "sched", &groups);
-		catalog_list("events", "*", &groups);
+		strings_add(&groups, "ftrace");
+		strings_add(&groups, "kprobes");
+		strings_add(&groups, "probe");
+		tracefs_list(catalog_folder, &groups);
 	}
 	for (size_t i = 0;; i++) {
-		while (i == entries.count && groups_done < groups.count) {
-			const char *next = groups.items[groups_done++];
-			struct strings names = {0};
-
-			catalog_list(format("events/%s", next), "*", &names);
-			for_each (known, &names)
-				*vector_add(&entries) =
-				        (struct catalog_entry){next, *known, read_id(next, *known)};
-			vector_free(&names);
-		}
+		while (i == entries.count && groups_done < groups.count)
+			index_group(groups.items[groups_done++]);
 		if (i == entries.count)
 			return false;
 		*group = entries.items[i].group;

@@ -4,13 +4,18 @@
 
 #include "core/events/format.h"
 
-/* Appends the names in a folder of tracefs that match a glob, less `enable` and `filter`. */
-void catalog_list(const char *folder, const char *pattern, struct strings *names);
-/* `buffer` is "." or "instances/NAME". */
-bool catalog_layout(const char *buffer, struct layout *layout);
-/* Appends one of an event's files. */
-bool catalog_read(const char *group, const char *name, const char *file, struct text *text);
-/* Fills a format that has only its names and layout. */
+/* A file of tracefs, or one with an absolute path, until the next call. NULL on failure. */
+char *read_kernel_file(const char *layout, ...) PRINTF_LIKE(1);
+
+/* Where the events' folders are: "events", unless catalog_move() has named an instance. */
+extern const char *catalog_folder;
+void catalog_move(const char *instance);
+
+/* Replaces `names` with those of a group's events. */
+void catalog_list(const char *group, struct strings *names);
+/* Sets kernel_layout. `buffer` is "." or "instances/NAME". */
+bool catalog_layout(const char *buffer);
+/* Fills a format that has only its names. */
 bool catalog_format(struct event_format *event);
 /* The names of the event with this id. */
 bool catalog_find(uint16_t id, const char **group, const char **name);

@@ -1,4 +1,4 @@
-/* An event's `format` file, and reading a payload by it. */
+/* An event's `format` file: where its fields lie in a payload, and what they hold. */
 #ifndef CORE_EVENTS_FORMAT_H
 #define CORE_EVENTS_FORMAT_H
 
@@ -11,50 +11,53 @@ enum placement {
 	PLACED_REL_LOC,  /* the same from the field's end */
 };
 
+/* How a value is shown. Only debug information can tell those after STYLE_CHARACTER. */
+enum style {
+	STYLE_SIGNED,
+	STYLE_UNSIGNED,
+	STYLE_HEX,
+	STYLE_SYMBOL,
+	STYLE_TEXT,
+	STYLE_CHARACTER,
+	STYLE_ERRNO,
+	STYLE_ERROR_POINTER,
+	STYLE_BOOL,
+	STYLE_FLOAT,
+	STYLE_ENUM,
+};
+
 struct event_field {
+	uint8_t placement;    /* enum placement */
+	uint8_t style;        /* enum style: as the kernel would print it */
+	uint8_t element_size; /* 1 to 8; a number is its own element */
+	bool is_signed;
+	bool is_array; /* a text is not; an array of texts holds a __data_loc word for each */
+	bool may_hold_marker;
 	const char *name;
 	uint32_t offset, size;
-	enum placement placement;
-	uint8_t element_size; /* 1 to 8; a scalar is its own element */
-	bool is_array;
-	bool is_text; /* an array of characters; or with PLACED_FIXED and elements of 4, of texts */
-	bool is_signed;
-	/* How the kernel would print it: 'x', 'c', 'S' for a symbol, or 0 for decimal. */
-	char conversion;
+	/* In a probe: where the next field that is a text lies, or 0. */
+	uint32_t next_text;
+	/* The field that records the pointer which this one is fetched through, or NULL. */
+	const struct event_field *guard;
 };
 
 struct event_format {
-	const char *group, *name;
+	bool prints_symbols;
 	uint16_t id;
-	struct layout layout;
+	const char *group, *name;
 	/* Without the common_ ones. */
 	struct {
 		VECTOR_OF(struct event_field);
 	} fields;
-	/* A probe's record of the address that was hit, or NULL. */
-	const struct event_field *site;
-	bool prints_symbols;
 };
 
-/* Fills a format that has only its names and layout. It cuts the text up, and keeps none of it. */
+/* Fills a format that has only its names. It cuts the text up, and keeps none of it. */
 bool format_parse(char *text, struct event_format *event);
 const struct event_field *format_field(const struct event_format *event, const char *name);
-/* From a buffer's events/header_page. */
-bool layout_parse(char *header_page, bool big_endian, struct layout *layout);
+/* Sets kernel_layout from a buffer's events/header_page. */
+bool layout_parse(const char *header_page);
 
-/* A field's data. False if the record lacks it, as it does a text that could not be fetched. */
-bool field_bytes(const struct event_format *event, const struct event_field *field,
-                 struct bytes payload, struct bytes *data);
-/* The text that a __data_loc word points at, up to its NUL. */
-bool located_text(const struct event_format *event, const uint8_t *location, struct bytes payload,
-                  struct bytes *text);
-/* One element, extended as its sign asks. */
-uint64_t field_element(const struct event_format *event, const struct event_field *field,
-                       const uint8_t *element);
-/* The first element of the named field; 0 if there is none. */
-uint64_t payload_number(const struct event_format *event, const char *name, struct bytes payload);
-/* The named field's data; empty if there is none. */
-struct bytes payload_bytes(const struct event_format *event, const char *name,
-                           struct bytes payload);
+/* The decimal number after a label in a kernel's text, or 0. */
+uint64_t number_after(const char *text, const char *label);
 
 #endif

@@ -1,211 +1,138 @@
 #include "core/trace/channel.h"
 
-#include "core/trace/doubt.h"
-#include "core/trace/spell.h"
+#include "core/trace/guards.h"
 
-static struct column context_columns[CONTEXT_COUNT] = {
-        {.name = "comm", .style = STYLE_TEXT},
-        {.name = "pid", .style = STYLE_SIGNED, .bits = 32},
-        {.name = "cpu", .style = STYLE_SIGNED, .bits = 32},
-};
+static struct arena expressions;
 
-static struct column column_of_field(const struct event_field *field)
+static void set_style(struct column *column, enum style style, unsigned bits)
 {
-	struct column column = {field->name, field->is_signed ? STYLE_SIGNED : STYLE_UNSIGNED,
-	                        field->element_size * 8U, .field = field};
+	column->style = (uint8_t)style;
+	column->bits = (uint8_t)bits;
+	column->is_signed = style == STYLE_SIGNED || style == STYLE_ERRNO ||
+	                    (style == STYLE_ENUM && (column->recipe || column->field.is_signed));
+}
 
-	if (field->is_text)
-		column.style = STYLE_TEXT;
-	else if (field->conversion == 'c')
-		column.style = STYLE_CHARACTER;
-	else if (field->conversion)
-		column.style = CONFIG_VALUES && field->conversion == 'S' ? STYLE_SYMBOL : STYLE_HEX;
-	return column;
+static void take_field(struct column *column, const struct event_field *field)
+{
+	column->field = *field;
+	column->name = field->name;
+	set_style(column, field->style, field->element_size * 8U);
+}
+
+/* "A=0,B=-1)" */
+static void take_enumerators(struct column *column, const char *text)
+{
+	for (const char *equals; text && (equals = strchr(text, '='));) {
+		struct enumerator *enumerator = vector_add(&column->enumerators);
+		bool is_negative = equals[1] == '-';
+
+		text += *text == ',';
+		enumerator->name = copy_string(text, (size_t)(equals - text));
+		text = scan_number(equals + 1 + is_negative, 0, &enumerator->value);
+		if (is_negative)
+			enumerator->value = -enumerator->value;
+	}
 }
 
 /* A style that is not known here leaves the value as its field would be shown. */
 static void take_style(struct column *column, const char *text)
 {
-	static const char names[][8] = {
-	        [STYLE_SIGNED] = "s",   [STYLE_ERRNO] = "errno",          [STYLE_UNSIGNED] = "u",
-	        [STYLE_HEX] = "x",      [STYLE_ERROR_POINTER] = "errptr", [STYLE_BOOL] = "bool",
-	        [STYLE_FLOAT] = "f",    [STYLE_SYMBOL] = "symbol",        [STYLE_ENUM] = "enum(",
-	        [STYLE_TEXT] = "string"};
+	static const char names[][7] = {[STYLE_SIGNED] = "s",
+	                                [STYLE_UNSIGNED] = "u",
+	                                [STYLE_HEX] = "x",
+	                                [STYLE_SYMBOL] = "symbol",
+	                                [STYLE_TEXT] = "string",
+	                                [STYLE_CHARACTER] = "char",
+	                                [STYLE_ERRNO] = "errno",
+	                                [STYLE_BOOL] = "bool",
+	                                [STYLE_ERROR_POINTER] = "errptr",
+	                                [STYLE_FLOAT] = "f",
+	                                [STYLE_ENUM] = "enum("};
 
 	for (enum style style = 0; style < COUNT_OF(names); style++) {
 		const char *rest = after_prefix(text, names[style]);
-		uint64_t bits = column->bits;
+		bool is_pointer = style == STYLE_ERROR_POINTER || style == STYLE_SYMBOL;
+		uint64_t bits =
+		        is_pointer && column->recipe ? kernel_layout.word_size * 8 : column->bits;
 
-		if (!rest || (*rest && style != STYLE_ENUM && !parse_number(rest, &bits)) ||
-		    bits < 1 || bits > 64)
+		if (rest && style == STYLE_ENUM)
+			take_enumerators(column, rest);
+		else if (!rest || (*rest && !parse_number(rest, &bits)) || bits - 1 >= 64)
 			continue;
-		column->style = style;
-		column->bits = (unsigned)bits;
-		column->enumerators = rest;
+		/* A field is text or is not, whatever a saved style claims. */
+		if (column->recipe || (column->style != STYLE_TEXT && style != STYLE_TEXT))
+			set_style(column, style, (unsigned)bits);
 	}
 }
 
-static bool column_of_value(const struct channel *channel, const struct value *value,
-                            struct column *column)
+static bool add_value(struct channel *channel, const struct value *value)
 {
-	static struct arena recipes;
-	const struct event_format *event = &channel->format;
-	struct strings names = {0};
+	static struct strings names;
 
-	for_each (field, &event->fields)
+	names.count = 0;
+	for_each (field, &channel->format.fields)
 		strings_add(&names, field->name);
 	const struct expr *recipe =
-	        expr_parse(&recipes, value->recipe ? value->recipe : value->name, &names);
+	        expr_parse(&expressions, value->recipe ? value->recipe : value->name, &names);
+	struct column *column = vector_add(&channel->columns);
 
-	vector_free(&names);
 	if (!recipe)
 		return fail("cannot finish %s of %s: %s", value->name, channel->name, failure());
-	if (recipe->op == EXPR_FIELD)
-		*column = column_of_field(&event->fields.items[recipe->value]);
-	else
-		*column = (struct column){.style = STYLE_SIGNED, .bits = 64, .recipe = recipe};
+	if (recipe->op == EXPR_FIELD) {
+		take_field(column, &channel->format.fields.items[recipe->value]);
+	} else {
+		column->recipe = recipe;
+		set_style(column, STYLE_SIGNED, 64);
+	}
 	column->name = value->name;
-	/* A field is text or is not, whatever a saved style claims. */
-	if (!column->field || (!column->field->is_text && !same(value->style, "string")))
-		take_style(column, value->style);
-	if (column->style == STYLE_ERROR_POINTER || column->style == STYLE_SYMBOL)
-		column->bits = column->field ? column->bits : event->layout.word_size * 8;
+	take_style(column, value->style);
 	return true;
 }
 
-/* There may be thousands of labels, so each takes only the room that it needs. */
-static struct text label_of(const char *before, const char *name, const char *after)
+/* Takes back the latest column if it is not for showing. */
+static void hide_plumbing(struct channel *channel)
 {
-	static struct text text;
+	const struct column *column = vector_last(&channel->columns);
+	bool is_frame = CONFIG_VALUES && same(column->name, FRAME_VALUE);
 
-	text.count = 0;
-	text_add(&text, "%s%s%s", before, name, after);
-	return (struct text){memcpy(allocate(text.count + PIECE_PADDING), text.items, text.count),
-	                     text.count, 0};
-}
-
-static void add_column(struct channel *channel, struct column column)
-{
-	column.label = label_of(" ", column.name, "=");
-	if (CONFIG_VALUES && same(column.name, FRAME_VALUE))
-		channel->frame = column;
-	else
-		*vector_add(&channel->columns) = column;
+	if (is_frame)
+		channel->frame = arena_copy(&expressions, column, sizeof(*column));
+	channel->columns.count -= is_frame || after_prefix(column->name, "__probe_") ||
+	                          (CONFIG_VALUES && after_prefix(column->name, HIDDEN_PREFIX));
 }
 
 bool channel_prepare(struct channel *channel)
 {
-	struct column column;
+	const struct event *probe = channel->probe;
 
-	channel->label = label_of(": ", channel->name, ":");
-	for (size_t i = 0; CONFIG_VALUES && i < CONTEXT_COUNT; i++)
-		if (!context_columns[i].label.count)
-			context_columns[i].label = label_of(" ", context_columns[i].name, "=");
-	if (CONFIG_VALUES && channel->probe) {
-		doubt_prepare(channel);
-		for_each (value, &channel->probe->values) {
-			if (!column_of_value(channel, value, &column))
+	channel->is_in_program = probe && probe->definitions.items->path;
+	if (CONFIG_VALUES && probe)
+		guards_attach(probe, &channel->format);
+	if (CONFIG_VALUES && probe && probe->values.count) {
+		for_each (value, &probe->values) {
+			if (!add_value(channel, value))
 				return false;
-			add_column(channel, column);
+			hide_plumbing(channel);
 		}
-		if (channel->probe->values.count)
-			return true;
+		return true;
 	}
-	for_each (field, &channel->format.fields)
-		if (!after_prefix(field->name, "__probe_") &&
-		    !(CONFIG_VALUES && after_prefix(field->name, GUARD_PREFIX)))
-			add_column(channel, column_of_field(field));
+	for_each (field, &channel->format.fields) {
+		take_field(vector_add(&channel->columns), field);
+		hide_plumbing(channel);
+	}
 	return true;
 }
 
-static void decode_field(const struct channel *channel, const struct event_field *field,
-                         struct bytes payload, struct datum *datum)
+uint64_t column_extend(const struct column *column, uint64_t bits)
 {
-	if (!field_bytes(&channel->format, field, payload, &datum->bytes) ||
-	    (CONFIG_VALUES && channel->guards.count && doubt_is_fault(channel, field, payload)))
-		datum->presence = FAULTED;
-	else if (!field->is_array)
-		datum->bits = field_element(&channel->format, field, datum->bytes.start);
-}
-
-/* A text stands in the recipe as its field's number, since a recipe can only choose it. */
-static void follow_recipe(const struct channel *channel, struct bytes payload, struct datum *datum)
-{
-	static struct {
-		VECTOR_OF(struct operand);
-	} operands;
-	const struct event_field *fields = channel->format.fields.items;
-
-	operands.count = 0;
-	for_each (field, &channel->format.fields) {
-		struct datum part = {.bits = (uint64_t)(field - fields)};
-
-		decode_field(channel, field, payload, &part);
-		*vector_add(&operands) = (struct operand){
-		        part.bits, .is_unsigned = field->size == 8 && !field->is_signed,
-		        .is_missing = part.presence != PRESENT};
-	}
-	struct operand result = expr_evaluate(datum->column->recipe, operands.items);
-
-	datum->bits = result.bits;
-	if (result.is_missing) {
-		for_each (operand, &operands)
-			operand->is_missing = false;
-		result = expr_evaluate(datum->column->recipe, operands.items);
-		datum->presence = result.is_missing ? OPTIMIZED_OUT : FAULTED;
-	} else if (datum->column->style == STYLE_TEXT) {
-		if (result.bits < operands.count && fields[result.bits].is_text)
-			decode_field(channel, &fields[result.bits], payload, datum);
-		else
-			datum->presence = OPTIMIZED_OUT;
-	}
-}
-
-struct datum column_decode(const struct channel *channel, const struct column *column,
-                           struct bytes payload)
-{
-	struct datum datum = {.column = column, .payload = payload};
-
-	if (CONFIG_VALUES && column->recipe) {
-		follow_recipe(channel, payload, &datum);
-	} else {
-		decode_field(channel, column->field, payload, &datum);
-		if (CONFIG_VALUES && (uint32_t)datum.bits == MISSING_MARKER &&
-		    doubt_is_marker(channel, column->field, payload))
-			datum.presence = OPTIMIZED_OUT;
-	}
-	if (column->style != STYLE_TEXT && column->bits < 64)
-		datum.bits = column_is_signed(column)
-		                     ? (uint64_t)sign_extend(datum.bits, column->bits)
-		                     : zero_extend(datum.bits, column->bits);
-	return datum;
-}
-
-/* vector_add() clears the item, which costs more than decoding it. */
-static struct datum *next_datum(struct data *data)
-{
-	return data->count < data->capacity ? &data->items[data->count++] : vector_add(data);
-}
-
-void channel_decode(const struct channel *channel, const struct bytes *payload, struct data *data)
-{
-	for_each (column, &channel->columns)
-		*next_datum(data) = payload ? column_decode(channel, column, *payload)
-		                            : (struct datum){column, .presence = UNPAIRED};
-}
-
-void hit_add_context(struct hit *hit)
-{
-	struct bytes comm = {(const uint8_t *)hit->comm, strlen(hit->comm)};
-
-	for (size_t i = 0; i < CONTEXT_COUNT; i++)
-		*next_datum(&hit->data) = (struct datum){
-		        &context_columns[i], PRESENT,
-		        i == CONTEXT_PID ? hit->record->thread : hit->record->cpu, .bytes = comm};
+	return column->is_signed ? (uint64_t)sign_extend(bits, column->bits)
+	                         : zero_extend(bits, column->bits);
 }
 
 const struct column *channel_column(const struct channel *channel, size_t index)
 {
+	static const char context_names[CONTEXT_COUNT][5] = {"comm", "pid", "cpu"};
+	static struct column context[CONTEXT_COUNT];
 	size_t arguments = channel->entry ? channel->entry->columns.count : 0;
 
 	if (index < arguments)
@@ -214,26 +141,33 @@ const struct column *channel_column(const struct channel *channel, size_t index)
 	if (index < channel->columns.count)
 		return &channel->columns.items[index];
 	index -= channel->columns.count;
-	return index < CONTEXT_COUNT ? &context_columns[index] : NULL;
+	if (index >= CONTEXT_COUNT)
+		return NULL;
+	context[index].name = context_names[index];
+	set_style(&context[index], index == CONTEXT_COMM ? STYLE_TEXT : STYLE_SIGNED, 32);
+	return &context[index];
 }
 
-void channel_names(const struct channel *channel, struct strings *names)
+const struct strings *channel_names(const struct channel *channel)
 {
-	for (const struct column *column; (column = channel_column(channel, names->count));)
-		strings_add(names, column->name);
+	static struct strings names;
+
+	names.count = 0;
+	for (const struct column *column; (column = channel_column(channel, names.count));)
+		strings_add(&names, column->name);
+	return &names;
 }
 
-bool next_enumerator(const char **cursor, struct bytes *name, uint64_t *value)
+const struct expr *channel_expression(const struct channel *channel, const char *text)
 {
-	const char *equals = strchr(*cursor, '=');
-	bool is_negative = equals && equals[1] == '-';
-	const char *end = equals ? scan_number(equals + 1 + is_negative, 0, value) : NULL;
+	const struct strings *names = channel_names(channel);
+	const struct expr *expr = expr_parse(&expressions, text, names);
+	struct text list = {0};
 
-	if (!end)
-		return false;
-	*name = (struct bytes){(const uint8_t *)*cursor, (size_t)(equals - *cursor)};
-	*cursor = end + (*end == ',');
-	if (is_negative)
-		*value = -*value;
-	return true;
+	if (expr)
+		return expr;
+	text_join(&list, names, ", ");
+	record_failure("%s (its values are %s; the SPEC can add more)", failure(),
+	               text_finish(&list));
+	return NULL;
 }

@@ -4,22 +4,18 @@
 
 #include "core/base/base.h"
 
-enum {
-	LATENCY_DECADES = 17
-};
-
-/* Start with zeros. */
+/* Start with the name, and zeros. */
 struct latencies {
+	const char *name;
 	uint64_t count, total, shortest, longest;
-	/* Decade N counts durations by their first three digits, in units of 10^N nanoseconds. */
-	uint64_t *decades[LATENCY_DECADES];
+	/* How many calls took 0 to 999 ns; then 100 to 999 times 10 ns, times 100 ns, and so on. */
+	struct {
+		VECTOR_OF(uint64_t);
+	} steps;
 };
 
 void latencies_add(struct latencies *latencies, uint64_t nanoseconds);
-/* The shortest duration that this share of the calls did not exceed. */
-uint64_t latencies_percentile(const struct latencies *latencies, unsigned percent);
-/* Appends the figures and a histogram, with no final newline. */
-void latencies_print(struct text *text, const struct latencies *latencies, const char *event);
-void latencies_print_json(struct text *json, const struct latencies *latencies, const char *event);
+/* Appends the figures and a histogram, as text or as JSON, with no final newline. */
+void latencies_print(struct text *text, const struct latencies *latencies);
 
 #endif

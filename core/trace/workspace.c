@@ -16,11 +16,17 @@
 static int locks = -1;
 static const char *own_name, *own_instance;
 
-static bool is_held_by_another(uint64_t number)
+/* The lock's type afterwards, or -1. */
+static int lock_byte(int command, short type, uint32_t number)
 {
-	struct flock lock = {.l_type = F_WRLCK, .l_start = (off_t)number, .l_len = 1};
+	struct flock lock = {.l_type = type, .l_start = number, .l_len = 1};
 
-	return fcntl(locks, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+	return fcntl(locks, command, &lock) == 0 ? lock.l_type : -1;
+}
+
+static bool is_held_by_another(uint32_t number)
+{
+	return lock_byte(F_OFD_GETLK, F_WRLCK, number) == F_RDLCK;
 }
 
 /* This trace's own number counts too: it has made nothing yet. */
@@ -30,7 +36,7 @@ static bool is_abandoned(const char *name)
 	uint64_t number;
 
 	return digits && scan_number(digits, 10, &number) && number <= INT32_MAX &&
-	       !is_held_by_another(number);
+	       !is_held_by_another((uint32_t)number);
 }
 
 static const char *instance_path(const char *name)
@@ -42,13 +48,12 @@ static const char *instance_path(const char *name)
 static void sweep(void)
 {
 	static struct events events;
-	struct strings instances = {0};
+	static struct strings instances;
 	bool removed_any = false;
 
 	tracefs_list("instances", &instances);
 	for_each (name, &instances)
 		removed_any |= is_abandoned(*name) && rmdir(instance_path(*name)) == 0;
-	vector_free(&instances);
 	/* A kernel with tracepoints alone has no probes to read. */
 	probes_read(&events);
 	for_each (event, &events)
@@ -59,23 +64,23 @@ static void sweep(void)
 
 bool workspace_claim(void)
 {
-	struct flock lock = {.l_type = F_RDLCK, .l_start = getpid(), .l_len = 1};
+	uint32_t number = (uint32_t)getpid();
 
 	locks = tracefs_open("instances", O_RDONLY);
 	if (locks < 0)
 		return false;
-	while (is_held_by_another((uint64_t)lock.l_start))
-		lock.l_start++;
-	if (fcntl(locks, F_OFD_SETLK, &lock) != 0)
+	while (is_held_by_another(number))
+		number++;
+	if (lock_byte(F_OFD_SETLK, F_RDLCK, number) < 0)
 		return fail_errno("cannot lock %s", instance_path(""));
-	own_name = format(WORKSPACE_PREFIX "%u", (unsigned)lock.l_start);
+	own_name = format(WORKSPACE_PREFIX "%u", number);
 	sweep();
 	return true;
 }
 
 bool workspace_install(struct events *events)
 {
-	struct strings groups = {0};
+	static struct strings groups;
 
 	/* Events of two groups may share a name, so each further group gets one of its own. */
 	for_each (event, events) {
@@ -86,7 +91,6 @@ bool workspace_install(struct events *events)
 			index++;
 		event->group = index ? format("%s_%zu", own_name, index) : own_name;
 	}
-	vector_free(&groups);
 	return !events->count || probes_install(events, (struct install_options){.rename = false});
 }
 

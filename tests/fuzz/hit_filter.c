@@ -1,5 +1,5 @@
 /* --filter: nothing crashes, and the kernel's part fails no hit that the whole passes. */
-#include "core/trace/filter.h"
+#include "core/trace/hit_filter.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -12,21 +12,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const uint8_t payload[26] = {[8] = 0xfe, 0xff, 0xff, 0xff, 12, [20] = 'a', 'b'};
 	static const struct record record = {.payload = {payload, sizeof(payload)}};
-	static struct channel channel = {{.layout = {8, 4096, false}}, .name = "e"};
-	static struct hit hit = {&record, &channel, .comm = "app"};
+	static struct channel channel = {.name = "e"};
+	static struct hit hit = {.record = &record, .channel = &channel, .comm = "app"};
 	struct text text = {0};
 
 	if (!channel.columns.count) {
 		format_parse(format("%s", fields), &channel.format);
 		channel_prepare(&channel);
-		channel_decode(&channel, &record.payload, &hit.data);
+		hit_add_values(&hit, &channel, &record.payload);
 		hit_add_context(&hit);
 	}
 	text_add_bytes(&text, data, size);
-	const struct hit_filter *filter = hit_filter_parse(text.items, &channel);
+	const struct expr *filter = hit_filter_parse(text.items, &channel);
+	const char *kernel_text = filter ? hit_filter_for_kernel(filter, &channel) : NULL;
 
-	if (filter && hit_filter_passes(filter, &hit) && filter->kernel_text) {
-		const struct hit_filter *part = hit_filter_parse(filter->kernel_text, &channel);
+	if (filter && hit_filter_passes(filter, &hit) && kernel_text) {
+		const struct expr *part = hit_filter_parse(kernel_text, &channel);
 
 		if (part && !hit_filter_passes(part, &hit))
 			abort();

@@ -1,19 +1,19 @@
 /* A ring-buffer page: its records lie within it, and survive being written to another. */
-#include "core/events/page.h"
+#include "core/events/ring_page.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void copy_and_compare(const struct record *record, const struct layout *layout)
+static void copy_and_compare(const struct record *record)
 {
 	static uint8_t bytes[4096];
 	struct page page = {.bytes = bytes};
 	struct record again;
 
-	page_clear(&page, layout);
-	if (!page_append(&page, layout, record))
+	page_clear(&page);
+	if (!page_append(&page, record))
 		return;
-	page_open(&page, layout, sizeof(bytes));
-	if (!page_next(&page, layout, &again) || again.time != record->time ||
+	page_open(&page, sizeof(bytes));
+	if (!page_next(&page, &again) || again.time != record->time ||
 	    again.payload.size < record->payload.size ||
 	    memcmp(again.payload.start, record->payload.start, record->payload.size) != 0)
 		abort();
@@ -25,14 +25,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct record record;
 
 	for (unsigned variant = 0; variant < 4; variant++) {
-		struct layout layout = {variant & 1 ? 4 : 8, 4096, variant & 2};
-
-		page_open(&page, &layout, size);
-		while (page_next(&page, &layout, &record)) {
+		kernel_layout = (struct layout){variant & 1 ? 4 : 8, 4096};
+		records_are_big_endian = variant & 2;
+		page_open(&page, size);
+		while (page_next(&page, &record)) {
 			if (record.payload.size >
 			    size - (size_t)(record.payload.start - page.bytes))
 				abort();
-			copy_and_compare(&record, &layout);
+			copy_and_compare(&record);
 		}
 	}
 	free(page.bytes);

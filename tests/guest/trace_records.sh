@@ -24,6 +24,11 @@ expect_stdout_has ': kernel_stack:'
 expect_stdout_matches '^    .*execve.*\+0x'
 expect_equal "$(settings $theirs)" "$before"
 
+test_case 'a record of another kind is shown field by field'
+printf '\1\0\0\0abcd' >$theirs/trace_marker_raw
+expect_ok probebox trace --buffer theirs --duration 0.1
+expect_stdout_matches ': raw_data: id=(1|0x1) buf="abcd'
+
 test_case 'a buffer that does not exist is refused with those that do'
 expect_error 1 'choose from: theirs, top' probebox trace --buffer nobody
 
@@ -48,4 +53,12 @@ if kernel_has FUNCTION_GRAPH_TRACER; then
 	expect_stdout_matches 'funcgraph_exit: +[0-9.]+ [num]s \|   \} /\* vfs_write \*/$'
 else
 	skip 'this kernel has no function-graph tracer'
+fi
+
+test_case 'a function record names its caller'
+if kernel_has FUNCTION_TRACER; then
+	run_tracer function
+	expect_stdout_matches ': function: rw_verify_area <- vfs_write$'
+else
+	skip 'this kernel has no function tracer'
 fi

@@ -17,6 +17,8 @@ expect_tidy
 probebox add -q -x "$TRACED" "step number=$ARG1:u32"
 for transport in ftrace perf; do
 	if [ $transport = perf ] && ! kernel_has PERF_EVENTS; then
+		test_case 'perf carries hits too'
+		skip 'this kernel has no perf events'
 		continue
 	fi
 	trace="probebox trace --transport $transport"
@@ -48,12 +50,25 @@ expect_ok probebox trace -e step --count 2 -- "$TRACED" endless 5
 expect_hits 'step: number=5
 step: number=5'
 
-test_case '-p takes one process, until --duration is over'
+test_case '-p takes one process'
 "$TRACED" endless 42 &
-expect_ok probebox trace -e step -p $! --duration 0.3
+expect_ok probebox trace -e step -p $! --count 5
 kill $!
 expect_stdout_has number=42
 expect_stdout_lacks number=99
+
+test_case '--duration ends a trace, which says when it saw nothing'
+expect_ok probebox trace -e step --filter 'number == 1' --duration 100ms
+expect_stdout ''
+expect_stderr_has 'no hits'
+
+test_case 'a full disk leaves no capture, and a full output is a failure'
+mkdir disk && mount -t tmpfs -o size=16k none disk
+expect_error 1 'No space left' probebox trace -e step -o disk/full.dat -- "$TRACED" steps 1500
+expect_equal "$(ls -A disk)" ''
+expect_error 1 'No space left' sh -c "probebox trace -e step -- $TRACED steps 1500 >disk/text"
+umount disk
+expect_tidy
 probebox del -q step
 
 test_case 'two run at once, and a signal ends one tidily'
@@ -77,8 +92,9 @@ expect_hits 'step: number=99'
 expect_tidy
 
 test_case 'output that is piped on does not feed back'
-expect_ok sh -c "probebox trace -e raw_syscalls:sys_enter --duration 0.3 | cat | cat"
-expect_stdout_has traced-
+expect_ok sh -c "probebox trace -e raw_syscalls:sys_enter --count 30 | cat | cat"
+expect_stdout_has sys_enter:
+expect_stderr_matches 'leaving out .*, which carries this output'
 expect_stdout_lacks cat-
 expect_stdout_lacks probebox-
 

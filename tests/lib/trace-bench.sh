@@ -4,7 +4,7 @@
 set -u
 T=/sys/kernel/tracing
 PROBES=8 # on one system call, so that the readers and not the caller set the limit
-LENGTH=3 # seconds
+LENGTH=2 # seconds
 
 for i in $(seq $PROBES); do
 	# shellcheck disable=SC2016 # the kernel's own variables
@@ -41,26 +41,26 @@ attempt() {
 	until grep -q hit1 /tmp/hits; do
 		paced 200 1 >/dev/null
 	done
-	sleep 1
+	usleep 300000
 	mapped=0
 	[ "$1" != probebox-perf ] || mapped=2048
-	before="$(grep -c hit /tmp/hits) $(costs $mapped)"
+	before="$(wc -l </tmp/hits) $(costs $mapped)"
 	reached=$(paced $(($2 / PROBES)) $LENGTH)
-	sleep 1
+	usleep 300000
 	after=$(costs $mapped)
 	kill -INT $reader
 	[ "$1" != trace_pipe ] || kill $reader
 	wait $reader 2>/dev/null
 	echo 0 >$T/events/bench/enable
 	echo >$T/trace
-	echo "$before $(grep -c hit /tmp/hits) $after" | awk -v rate=$((reached * PROBES)) \
+	echo "$before $(wc -l </tmp/hits) $after" | awk -v rate=$((reached * PROBES)) \
 		-v sent=$(($2 / PROBES * PROBES * LENGTH)) '$4 - $1 < sent { exit 1 }
 		{ printf "%14d %14.2f %10.1f", rate, ($5 - $2) / sent / 1000, $6 / 1024 }' >/tmp/row &&
 		result=$(cat /tmp/row)
 }
 
 for name in trace_pipe trace-cmd probebox-ftrace probebox-perf; do
-	good=0 bad=20000 result='lost hits at every rate' limit=''
+	good=0 bad=30000 result='lost hits at every rate' limit=''
 	while [ -z "$limit" ] && attempt $name $bad; do
 		good=$bad bad=$((bad * 2))
 		[ $((reached * PROBES * 10)) -ge $((good * 8)) ] || limit='  (the kernel makes no more)'
@@ -70,5 +70,11 @@ for name in trace_pipe trace-cmd probebox-ftrace probebox-perf; do
 		rate=$(((good + bad) / 2))
 		if attempt $name $rate; then good=$rate; else bad=$rate; fi
 	done
-	printf '%-22s  %s%s\n' $name "$result" "$limit"
+	printf '%-22s  %s%s\n' $name "$result" "$limit" | tee -a /tmp/rows
 done
+
+awk '$1 ~ /^trace/ && $2 > 0 { if ($2 > rate) rate = $2; if (!cost || $3 < cost) cost = $3 }
+	$1 == "probebox-ftrace" && rate && $2 > 0 {
+		printf "%-22s  %13.1fx %13.1fx %10s  (goal: 2x, 2x, 4)\n", "against the better",
+			$2 / rate, cost / $3, $4
+	}' /tmp/rows

@@ -1,14 +1,14 @@
 /* From payloads to what trace shows: recipes, doubts, pairing, filters and summaries. */
 #include <math.h>
 
-#include "core/trace/calls.h"
-#include "core/trace/counts.h"
-#include "core/trace/doubt.h"
-#include "core/trace/errors.h"
-#include "core/trace/filter.h"
+#include "core/trace/count_table.h"
+#include "core/trace/errno_names.h"
+#include "core/trace/guards.h"
+#include "core/trace/hit_filter.h"
 #include "core/trace/latency.h"
-#include "core/trace/show.h"
-#include "core/trace/spell.h"
+#include "core/trace/pairing.h"
+#include "core/trace/show_hit.h"
+#include "core/trace/spelling.h"
 #include "tests/lib/check.h"
 
 #define WORDS(...) ((const uint32_t[8]){__VA_ARGS__})
@@ -36,18 +36,18 @@ static struct channel *channel_of(const char *comments, const char *definitions)
 		value->style = next_word(&line);
 		value->recipe = *line ? line : NULL;
 	}
-	doubt_add_guards(event);
+	guards_add(event);
 	text_add(&text, "field:long __probe_ip; offset:8; size:4;\n");
 	for_each (field, &event->definitions.items->fields)
 		text_add(&text, "field:int %s; offset:%u; size:4; signed:%d;\n", field->name,
 		         offset += 4, same(field->type, "s32"));
-	*channel = (struct channel){{.layout = {4, 4096, true}}, "event", .probe = event};
+	*channel = (struct channel){.name = "event", .probe = event};
 	CHECK(format_parse(text_finish(&text), &channel->format) && channel_prepare(channel));
 	return channel;
 }
 
 /* The first word is the address that was hit. */
-static void make_record(const uint32_t words[8])
+static void make_hit(const struct channel *channel, const uint32_t words[8])
 {
 	static uint8_t payload[40];
 
@@ -55,21 +55,21 @@ static void make_record(const uint32_t words[8])
 		store_integer(payload + 8 + 4 * i, 4, true, words[i]);
 	record.payload = (struct bytes){payload, sizeof(payload)};
 	record.time++;
+	hit.record = &record;
+	hit.channel = channel;
+	hit.comm = "app";
+	hit.data.count = 0;
 }
 
 static const char *shown(const struct channel *channel, const uint32_t words[8])
 {
 	struct text text = {0};
 
-	make_record(words);
-	hit.record = &record;
-	hit.channel = channel;
-	hit.comm = "app";
-	hit.data.count = 0;
+	make_hit(channel, words);
 	if (channel->entry)
-		calls_return(&hit);
-	channel_decode(channel, &record.payload, &hit.data);
-	show_values(&text, &hit, hit.data.items, hit.data.count);
+		pairing_return(&hit);
+	hit_add_values(&hit, channel, &record.payload);
+	show_values(&text, &hit, &hit.data);
 	hit_add_context(&hit);
 	return text_finish(&text);
 }
@@ -90,15 +90,45 @@ static void recipes_and_styles_finish_values(void)
 	          "state=3221229568");
 }
 
-static void the_marker_counts_only_where_a_site_records_it(void)
+static void the_marker_counts_only_in_a_field_that_records_it(void)
 {
 	const struct channel *channel =
-	        channel_of("", "p:g/e /app:0x110 a=%r0:u32 b=%r1:u32\n"
-	                       "p:g/e /app:0x220 a=\\0xdeade12d:u32 b=%r1:u32\n");
+	        channel_of("", "p:g/e /app:0x110 a=%r0:s32 b=%r1:u32\n"
+	                       "p:g/e /app:0x220 a=\\0xdeade12d:s32 b=%r1:u32\n");
 
 	CHECK_STR(shown(channel, WORDS(0x400220, MISSING_MARKER, MISSING_MARKER)),
 	          " a=<optimized out> b=3735937325");
-	CHECK_STR(shown(channel, WORDS(0x400110, MISSING_MARKER, 1)), " a=3735937325 b=1");
+	CHECK_STR(shown(channel, WORDS(0x400110, 7, 1)), " a=7 b=1");
+}
+
+static void sites_of_unlike_depth_share_their_guards(void)
+{
+	const struct channel *channel =
+	        channel_of("", "p:g/e /app:0x10 p=%r0:x32 a=+4(%r0):u32\n"
+	                       "p:g/e /app:0x20 p=+0(%r1):x32 a=+4(+0(%r1)):u32\n");
+
+	/* p is a's guard, and only p needs another. */
+	CHECK_EQ(channel->format.fields.count, 4);
+	CHECK_STR(shown(channel, WORDS(0, 0x10000, 5, 0x20000)), " p=65536 a=5");
+	CHECK_STR(shown(channel, WORDS(0, 0, 5, 0x20000)), " p=0 a=<fault>");
+	CHECK_STR(shown(channel, WORDS(0, 0x10000, 5, 0)), " p=<fault> a=<fault>");
+}
+
+static void a_heading_keeps_every_digit(void)
+{
+	struct text text = {0};
+
+	make_hit(channel_of("", "p:g/e /app:0x10\n"), WORDS(0));
+	hit.comm = "a\nb";
+	record.thread = 212;
+	record.time = UINT64_C(5000000000004210417);
+	show_heading(&text, &hit);
+	CHECK_STR(text_finish(&text), "a\\nb-212 [000] 5000000000.004210: event:");
+	notation.is_json = true;
+	show_heading(&text, &hit);
+	notation.is_json = false;
+	CHECK_STR(text_finish(&text), "{\"comm\":\"a\\u000ab\",\"pid\":212,\"cpu\":0,"
+	                              "\"time\":5000000000.004210417,\"event\":\"event\"");
 }
 
 static void a_load_through_a_bad_pointer_is_a_fault(void)
@@ -117,8 +147,8 @@ static void a_load_through_a_bad_pointer_is_a_fault(void)
 
 static void enter(const struct channel *entry, uint32_t frame, uint32_t argument)
 {
-	make_record(WORDS(0, frame, argument));
-	calls_enter(entry, &record);
+	make_hit(entry, WORDS(0, frame, argument));
+	pairing_enter(&hit);
 }
 
 static void returns_meet_their_own_entries(void)
@@ -136,7 +166,7 @@ static void returns_meet_their_own_entries(void)
 	CHECK_STR(shown(back, WORDS(0, 900)), " n=1");
 	CHECK_EQ(hit.latency, 3);
 	CHECK_STR(shown(back, WORDS(0, 900)), " n=<entry not seen>");
-	calls_forget();
+	pairing_forget();
 	record.thread = 2;
 	CHECK_STR(shown(back, WORDS(0, 900)), " n=<entry not seen>");
 
@@ -148,11 +178,22 @@ static void returns_meet_their_own_entries(void)
 	CHECK_STR(shown(back, WORDS(0, 0)), " n=4");
 	CHECK_STR(shown(back, WORDS(0, 12345)), " n=<entry not seen>");
 
+	/* The idle threads share a number. */
+	record.thread = 0;
+	enter(entry, 900, 6);
+	record.cpu = 1;
+	enter(entry, 800, 7);
+	record.cpu = 0;
+	CHECK_STR(shown(back, WORDS(0, 12345)), " n=6");
+
 	/* When the table overflows, an entry is forgotten and never mistaken. */
 	entry->keeps_order = false;
-	for (uint32_t frame = 1; frame <= 50000; frame++)
-		enter(entry, frame * 16, frame);
-	CHECK_STR(shown(back, WORDS(0, 50000 * 16)), " n=50000");
+	for (uint32_t thread = 1; thread <= 50000; thread++) {
+		record.thread = thread;
+		enter(entry, 16, thread);
+	}
+	CHECK_STR(shown(back, WORDS(0, 16)), " n=50000");
+	record.thread = 1;
 	CHECK_STR(shown(back, WORDS(0, 16)), " n=<entry not seen>");
 }
 
@@ -178,11 +219,11 @@ static void filters_pass_hits_and_brief_the_kernel(void)
 
 	shown(channel, WORDS(0, (uint32_t)-2, 12));
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		const struct hit_filter *filter = hit_filter_parse(cases[i].text, channel);
+		const struct expr *filter = hit_filter_parse(cases[i].text, channel);
 
 		if (!CHECK(filter))
 			continue;
-		CHECK_STR(filter->kernel_text, cases[i].for_kernel);
+		CHECK_STR(hit_filter_for_kernel(filter, channel), cases[i].for_kernel);
 		CHECK_EQ(hit_filter_passes(filter, &hit), cases[i].passes);
 	}
 	for (size_t i = 0; i < COUNT_OF(refused); i++)
@@ -223,9 +264,10 @@ static void floats_read_back_exactly(void)
 
 static void texts_cannot_drive_a_terminal(void)
 {
+	const char *bytes = "caf\xc3\xa9 \xc2\x9b\xff\r\\\"\x7f";
 	struct text text = {0};
 
-	spell_escaped(&text, bytes_of("caf\xc3\xa9 \xc2\x9b\xff\r\\\"\x7f"), '"');
+	spell_escaped(&text, bytes, strlen(bytes), '"');
 	CHECK_STR(text_finish(&text), "\"caf\xc3\xa9 \\xc2\\x9b\\xff\\x0d\\\\\\\"\\x7f\"");
 	CHECK_STR(error_name(7), "2BIG");
 	CHECK_STR(error_name(517), "PROBE_DEFER");
@@ -234,12 +276,12 @@ static void texts_cannot_drive_a_terminal(void)
 
 static void latencies_give_percentiles_and_bands(void)
 {
-	static struct latencies latencies;
+	static struct latencies latencies = {.name = "f"};
 	struct text text = {0};
 
 	for (uint64_t i = 1; i <= 100; i++)
 		latencies_add(&latencies, i * 10050);
-	latencies_print(&text, &latencies, "f");
+	latencies_print(&text, &latencies);
 	CHECK_HAS(text.items, "f: 100 calls\n  min 10 us  mean 507 us  p50 502 us  p90 904 us  "
 	                      "p99 994 us  max 1 ms\n   10 us .. 20 us           1 |#\n");
 	CHECK_HAS(text.items,
@@ -270,8 +312,12 @@ static void counts_stay_bounded_and_add_up(void)
 
 int main(void)
 {
+	kernel_layout.word_size = 4;
+	records_are_big_endian = true;
 	RUN(recipes_and_styles_finish_values);
-	RUN(the_marker_counts_only_where_a_site_records_it);
+	RUN(the_marker_counts_only_in_a_field_that_records_it);
+	RUN(sites_of_unlike_depth_share_their_guards);
+	RUN(a_heading_keeps_every_digit);
 	RUN(a_load_through_a_bad_pointer_is_a_fault);
 	RUN(returns_meet_their_own_entries);
 	RUN(filters_pass_hits_and_brief_the_kernel);

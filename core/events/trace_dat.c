@@ -1,0 +1,240 @@
+/*
+ * The file holds each CPU's pages together, after headers that are known only at the end. So pages
+ * wait in a nameless spool beside it.
+ */
+#include "core/events/trace_dat.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/events/catalog.h"
+#include "core/events/reader.h"
+#include "core/events/stack_record.h"
+#include "core/kernel/tracefs.h"
+
+struct cpu {
+	bool has_records;
+	uint32_t page_count;
+	struct page page;
+};
+
+static struct {
+	/* The kernel's symbols take megabytes, so they come only when a record needs them. */
+	bool needs_symbols;
+	struct new_file file;
+	FILE *spool; /* full pages, each after its CPU's number */
+	struct cpu *cpus;
+	struct {
+		VECTOR_OF(const struct event_format *);
+	} events;
+	struct strings groups;
+	size_t oversized; /* records that were left out, being larger than a page */
+} dat;
+
+bool dat_open(const char *path)
+{
+	if (!new_file_open(&dat.file, path))
+		return false;
+	char *spool_path = format("%s.XXXXXX", path);
+	int descriptor = mkostemp(spool_path, O_CLOEXEC);
+
+	if (descriptor < 0 || unlink(spool_path) != 0 || !(dat.spool = fdopen(descriptor, "w+")))
+		return fail_errno("cannot make a file beside %s", path);
+	dat.cpus = allocate(possible_cpus() * sizeof(*dat.cpus));
+	for (uint32_t cpu = 0; cpu < possible_cpus(); cpu++) {
+		dat.cpus[cpu].page.bytes = allocate(kernel_layout.page_size);
+		page_clear(&dat.cpus[cpu].page);
+	}
+	return true;
+}
+
+static void spool_page(uint32_t number)
+{
+	struct cpu *cpu = &dat.cpus[number];
+
+	if (!cpu->has_records)
+		return;
+	fwrite(&number, sizeof(number), 1, dat.spool);
+	fwrite(cpu->page.bytes, kernel_layout.page_size, 1, dat.spool);
+	cpu->page_count++;
+	cpu->has_records = cpu->page.follows_loss = false;
+	page_clear(&cpu->page);
+}
+
+static void append(const struct record *record)
+{
+	struct cpu *cpu = &dat.cpus[record->cpu];
+
+	while (!page_append(&cpu->page, record)) {
+		if (!cpu->has_records) {
+			dat.oversized++;
+			return;
+		}
+		spool_page(record->cpu);
+	}
+	cpu->has_records = true;
+}
+
+void dat_mark_loss(uint32_t cpu)
+{
+	spool_page(cpu);
+	dat.cpus[cpu].page.follows_loss = true;
+}
+
+static bool spool_is_sound(void)
+{
+	return !ferror(dat.spool) || fail_errno("cannot write %s", dat.file.path);
+}
+
+bool dat_add(const struct record *record)
+{
+	static struct text payload;
+
+	append(record);
+	for (enum space space = KERNEL_SPACE; record->stacks && space < SPACES; space++) {
+		struct record stack = *record;
+
+		if (!record->stacks[space].count || !stack_format(space)->id)
+			continue;
+		stack_encode(record, space, &payload);
+		stack.payload = (struct bytes){(const uint8_t *)payload.items, payload.count};
+		append(&stack);
+		dat.needs_symbols = true;
+	}
+	return spool_is_sound();
+}
+
+void dat_add_format(const struct event_format *event)
+{
+	bool is_ftrace = same(event->group, "ftrace");
+
+	dat.needs_symbols |= is_ftrace || event->prints_symbols;
+	if (is_ftrace || !*event->group)
+		return;
+	*vector_add(&dat.events) = event;
+	strings_add_new(&dat.groups, event->group);
+}
+
+static void put_bytes(const void *bytes, size_t size)
+{
+	fwrite(bytes, size, 1, dat.file.stream);
+}
+
+static void put_number(size_t size, uint64_t number)
+{
+	uint8_t bytes[8];
+
+	store_integer(bytes, size, records_are_big_endian, number);
+	put_bytes(bytes, size);
+}
+
+static void put_32(size_t number)
+{
+	put_number(4, number);
+}
+
+static void put_name(const char *name)
+{
+	put_bytes(name, strlen(name) + 1);
+}
+
+/* Copies a file after its size, which the kernel's files do not tell in advance. */
+static void put_file(size_t size_of_size, const char *name)
+{
+	int input = name ? tracefs_open(name, O_RDONLY) : -1;
+	size_t size = 0;
+	char block[4096];
+
+	put_number(size_of_size, 0);
+	if (input < 0)
+		return;
+	for (ssize_t length; (length = read(input, block, sizeof(block))) > 0;
+	     size += (size_t)length)
+		put_bytes(block, (size_t)length);
+	close(input);
+	fseeko(dat.file.stream, -(off_t)(size + size_of_size), SEEK_END);
+	put_number(size_of_size, size);
+	fseeko(dat.file.stream, 0, SEEK_END);
+}
+
+static void put_group(const char *group)
+{
+	struct strings names = {0};
+
+	if (same(group, "ftrace"))
+		catalog_list(group, &names);
+	for_each (event, &dat.events)
+		if (same((*event)->group, group))
+			strings_add(&names, (*event)->name);
+	put_32(names.count);
+	for_each (name, &names)
+		put_file(8, format("%s/%s/%s/format", catalog_folder, group, *name));
+	vector_free(&names);
+}
+
+static void put_layout_file(const char *buffer, const char *name)
+{
+	put_name(name);
+	put_file(8, format("%s/events/%s", buffer, name));
+}
+
+static void put_headers(const char *buffer, const char *tasks)
+{
+	put_name("\027\010\104tracing6");
+	put_bytes((uint8_t[]){records_are_big_endian, (uint8_t)kernel_layout.word_size}, 2);
+	put_32(kernel_layout.page_size);
+	put_layout_file(buffer, "header_page");
+	put_layout_file(buffer, "header_event");
+	put_group("ftrace");
+	put_32(dat.groups.count);
+	for_each (group, &dat.groups) {
+		put_name(*group);
+		put_group(*group);
+	}
+	put_file(4, dat.needs_symbols ? "/proc/kallsyms" : NULL);
+	put_file(4, "printk_formats");
+	put_number(8, strlen(tasks));
+	put_bytes(tasks, strlen(tasks));
+	put_32(possible_cpus());
+	put_name("flyrecord");
+}
+
+static void put_pages(void)
+{
+	uint32_t page_size = kernel_layout.page_size, cpu_count = possible_cpus(), number;
+	size_t table_end = (size_t)ftello(dat.file.stream) + (size_t)cpu_count * 16;
+	size_t padding = -table_end & (page_size - 1);
+	uint64_t offset = table_end + padding;
+	uint8_t *page = dat.cpus->page.bytes;
+
+	for (uint32_t cpu = 0; cpu < cpu_count; cpu++) {
+		uint64_t size = (uint64_t)dat.cpus[cpu].page_count * page_size;
+
+		put_number(8, offset);
+		put_number(8, size);
+		offset += size;
+	}
+	put_bytes(page, padding);
+	for (uint32_t cpu = 0; cpu < cpu_count; cpu++) {
+		fseeko(dat.spool, 0, SEEK_SET);
+		while (dat.cpus[cpu].page_count && fread(&number, sizeof(number), 1, dat.spool) &&
+		       fread(page, page_size, 1, dat.spool))
+			if (number == cpu)
+				put_bytes(page, page_size);
+	}
+}
+
+bool dat_finish(const char *buffer, const char *tasks)
+{
+	for (uint32_t cpu = 0; cpu < possible_cpus(); cpu++)
+		spool_page(cpu);
+	if (fflush(dat.spool) == 0) {
+		put_headers(buffer, tasks);
+		put_pages();
+	}
+	if (dat.oversized)
+		tell(QUIET, "left out %zu records that are larger than a page", dat.oversized);
+	/* It holds whatever the traced code handled, and the kernel's addresses. */
+	return spool_is_sound() && new_file_commit(&dat.file, 0600);
+}
