@@ -189,10 +189,15 @@ static bool clang_misdescribes(const struct viewpoint *viewpoint, const struct p
 {
 	struct type type;
 
-	if (piece->in_memory || !viewpoint->reads_registers || !resolve_type(viewpoint, &type))
+	bool is_computed_here = !is_own_parameter(viewpoint->function, viewpoint->variable);
+
+	if (!viewpoint->reads_registers || !resolve_type(viewpoint, &type))
 		return false;
+	/* It spills a value that is still to be widened, and describes the slot as the whole. */
+	if (piece->in_memory)
+		return is_computed_here && viewpoint->is_tracked && type.kind == TYPE_INTEGER;
 	/* It inverts a comparison where that suits the comparison's users. */
-	if (type.kind == TYPE_BOOL && !is_own_parameter(viewpoint->function, viewpoint->variable))
+	if (is_computed_here && type.kind == TYPE_BOOL)
 		return true;
 	return has_bitwise_logic(piece->expr) || (type.kind != TYPE_POINTER && piece->expr->left &&
 	                                          uses_slot_address(viewpoint, piece->expr));

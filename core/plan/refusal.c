@@ -86,6 +86,8 @@ static bool refuse_argument(const struct planner *planner, const struct argument
 		advice = "; an optimised clone may drop its result, so probe the caller";
 	else if (loss == LOSS_UNVOUCHED && planner->source->lacks_lines)
 		advice = format("; %s", planner->source->lacks_lines);
+	else if (loss == LOSS_TAIL_CALL)
+		advice = "; probe the return of the function that it jumps to";
 	if (loss != LOSS_NOT_IN_SCOPE)
 		return fail("at %s, %s %s%s", point, column->scalar.label, loss_text(loss), advice);
 	if (*advice)
@@ -95,6 +97,8 @@ static bool refuse_argument(const struct planner *planner, const struct argument
 	if (planner->spec->point.kind == POINT_RETURN)
 		near_offer(&near, "$retval");
 	advice = near_advice(&near);
+	if (CONFIG_CXX && !*advice && strings_have(&planner->visible_names, "this"))
+		advice = format("; for a member, write this->%s", argument->base);
 	if (!*advice)
 		advice = planner->source->lacks_lines
 		                 ? format("; only parameters are known: %s",

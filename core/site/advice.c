@@ -14,7 +14,9 @@ static const char *near_functions(struct source *source, const char *name)
 
 	for (uint64_t cursor = 0; image->ops->next_function(image, &cursor, &symbol);)
 		near_offer(&near, symbol.name);
-	if (HAS_DEBUG_SOURCE && source->ops->suggest)
+	/* The names of inlined functions take a walk of every unit. */
+	if (HAS_DEBUG_SOURCE && source->ops->suggest &&
+	    (!near.best->name || near.best->distance > 1))
 		source->ops->suggest(source, &near);
 	return near_advice(&near);
 }
@@ -39,6 +41,18 @@ static const char *loaded_module_of(const struct site_search *search)
 	                                                                          : NULL;
 }
 
+static bool is_template(struct image *image, const char *name)
+{
+	struct symbols symbols = {0};
+	bool is_found = image->kind == IMAGE_PROGRAM &&
+	                image->ops->find(image, format("_Z*%zu%sI*", strlen(name), name), false,
+	                                 &symbols) &&
+	                symbols.count;
+
+	vector_free(&symbols);
+	return is_found;
+}
+
 static void explain_no_function(struct site_search *search)
 {
 	const struct point *point = search->point;
@@ -50,6 +64,8 @@ static void explain_no_function(struct site_search *search)
 		                             : "; leave out the @FILE";
 	else if (HAS_DEBUG_SOURCE && (module = loaded_module_of(search)))
 		advice = format("; it is in a module: add -m %s", module);
+	else if (CONFIG_CXX && is_template(source->image, point->function))
+		advice = format("; it is a template, whose instances are %s<*>", point->function);
 	else if (CONFIG_PACK && source->part)
 		advice = format("; this pack holds only %s", source->part);
 	else if (!search->options.is_quiet && !is_glob(point->function))

@@ -107,12 +107,18 @@ static const struct scope *receiver(const struct function *function,
 	return NULL;
 }
 
-/* Unless its address escapes, GCC may drop a struct's stores and go on describing its slot. */
-static bool may_never_be_stored(struct function *function, const struct variable *variable)
+/*
+ * Unless its address escapes, GCC may drop a struct's stores and go on describing its slot. clang
+ * copies it in after an inlined function's entry, perhaps by a call.
+ */
+static bool may_be_uncopied(struct function *function, const struct variable *variable,
+                            const struct scope *scope, uint64_t address)
 {
 	struct type type;
 
-	return function->marks_statements &&
+	return (function->marks_statements ||
+	        (scope->kind == SCOPE_INLINED &&
+	         address <= run_end(function, scope->entry.address))) &&
 	       type_resolve(function->source, variable->type, &type) && type_is_record(&type);
 }
 
@@ -126,7 +132,7 @@ static bool is_awaited(struct function *function, const struct variable *variabl
 	if (scope && is_in_callers_frame(function, spans))
 		return false;
 	if (function_is_entry(function, address) ||
-	    (scope && may_never_be_stored(function, variable)))
+	    (scope && may_be_uncopied(function, variable, scope, address)))
 		return true;
 	if (address < entry)
 		return false;

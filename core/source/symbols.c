@@ -1,17 +1,24 @@
 /* The debug source of last resort: a function is a symbol, with no lines and no variables. */
 #include "core/source/source.h"
 
+static const char *lack_of(const struct source *source, const struct symbol *symbol)
+{
+	if (!HAS_DEBUG_SOURCE || source->lacks_variables)
+		return source->lacks_variables;
+	if (symbol->module && source->image->kind == IMAGE_KERNEL)
+		return format("it is in a module; add -m %s", symbol->module);
+	return source->part ? "it is not in the part that was packed; pack it too"
+	                    : "no debug information was found for it: it may be assembler, or "
+	                      "built without -g";
+}
+
 void function_from_symbol(struct source *source, const struct symbol *symbol,
                           struct function *function)
 {
 	*function = (struct function){.source = source, .id = symbol->address, .symbol = *symbol};
 	struct scope *own = vector_add(&function->scopes);
 
-	function->lacks_variables =
-	        source->lacks_variables ? source->lacks_variables
-	        : source->part
-	                ? "it is not in the part that was packed; pack it too"
-	                : "it has no debug information: it is assembler, or was built without -g";
+	function->lacks_variables = lack_of(source, symbol);
 	own->name = symbol->name;
 	own->entry.address = symbol->address;
 	*vector_add(&own->ranges) = (struct range){symbol->address, symbol->address + symbol->size};

@@ -96,8 +96,9 @@ static bool parse_place(const char *rest, bool is_range, struct point *point)
 		if (point->file || !*(point->file = take_until(&rest, POINT_MARKS)))
 			return fail("give one file name after '@'");
 	}
-	if (!point->file && is_file_name(name) &&
-	    (point->kind != POINT_ENTRY || is_range || strchr(name, '/'))) {
+	/* Go's functions have dots and slashes too. */
+	if (!point->file &&
+	    (point->kind == POINT_LINES || is_range ? is_file_name(name) : *name == '/')) {
 		point->file = name;
 		point->function = NULL;
 	}

@@ -4,7 +4,7 @@ generate=$(build host/tests/tools/generate-values)
 probebox=$(build host/probebox)
 seed=${SEED:-1}
 
-# A build is a compiler and its options. Kernels before 5.13 are built with the last but one, and
+# A build is a compiler and its options. Kernels before 5.10 are built with the last but one, and
 # those with CONFIG_DEBUG_INFO_REDUCED with the last.
 usual='gcc,-O2 clang,-O2'
 others='gcc,-O0 clang,-O0 gcc,-Os clang,-O1 gcc,-O3 gcc,-O1 clang,-Os clang,-O3
@@ -26,10 +26,10 @@ for variant in ${BUILDS:-$usual $others}; do
 	*) steady= ;;
 	esac
 	"$generate" $seed $functions >"$program.c"
-	cc -w -Wno-psabi -fwrapv -DTRUTH $steady -o "$program" "$program.c"
+	cc -w -Wno-psabi -Wno-packed-bitfield-compat -fwrapv -DTRUTH $steady -o "$program" "$program.c"
 	"./$program" >"$program.truth"
 	# shellcheck disable=SC2046 # a list of words
-	compile "$ARCH" $(echo "$variant" | tr , ' ') -w -Wno-psabi -fwrapv -g $mode $steady \
+	compile "$ARCH" $(echo "$variant" | tr , ' ') -w -Wno-psabi -Wno-packed-bitfield-compat -fwrapv -g $mode $steady \
 		-o "$program" "$program.c"
 	set --
 	sed -n 's|.*/\* probe: \(.*\) \*/|\1|p' "$program.c" >"$program.specs"

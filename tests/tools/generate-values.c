@@ -276,7 +276,7 @@ static void emit_use(const char *function, unsigned declared, const struct list 
 
 static void emit_keep(const struct item *item)
 {
-	if (item->kind == INTEGER)
+	if (item->kind <= BOOLEAN)
 		emit(" KEEP(%s);", item->name);
 }
 

@@ -52,6 +52,7 @@ FILENAME == ARGV[1] && /^0x.*(DW_TAG|NULL)/ {
 }
 FILENAME == ARGV[1] && /DW_AT_(name|abstract_origin)/ { name = quoted() }
 FILENAME == ARGV[1] && /DW_AT_(low|entry)_pc/ { entry_pc = low($2) }
+FILENAME == ARGV[1] && /DW_AT_decl_line/ { decl_line = value_of() }
 FILENAME == ARGV[1] && /DW_AT_call_line/ { call_line = value_of() }
 FILENAME == ARGV[1] && /DW_AT_const_value/ { add_location("0", "g", "DW_OP_const") }
 FILENAME == ARGV[1] && /DW_AT_location.*DW_OP/ { add_location("0", "g", value_of()) }
