@@ -47,11 +47,13 @@ job() {
 }
 
 compile host gcc -g -o orders "$ROOT/demo/orders.c"
-library=$(build alone/libprobebox.a)
+# Only the dispatcher reads the table of applets, so the library is not built again.
+library=build/alone/libprobebox.a
+mkdir -p "$ROOT/build/alone"
+cp "$(build host/libprobebox.a)" "$ROOT/$library"
 for applet in $(probebox --list); do
 	test_case "$applet works alone"
-	# Only the dispatcher reads the table of applets, so the library is not built again.
-	expect_ok make -C "$ROOT" -o "${library#"$ROOT"/}" APPLETS="$applet" build/alone/probebox
+	expect_ok make -C "$ROOT" -o $library APPLETS="$applet" build/alone/probebox
 	expect_ok "$ROOT/build/alone/probebox" --list
 	expect_stdout "$applet"
 	expect_ok job "$applet" "$ROOT/build/alone/probebox"
