@@ -27,6 +27,10 @@ expect_equal "$(grep -xFf hazards sites)" ''
 test_case 'a return that would need one is refused'
 expect_error 1 'first instruction' probebox add -D -k "$kernel" vfs_rmdir%return
 
+test_case 'the dead copy of a weak function, where the kernel takes no return probe, is left out'
+expect_ok probebox add -D -k "$kernel" copy_from_kernel_nofault_allowed%return
+expect_equal "$(grep -c '^r:' "$STDOUT")" 1
+
 test_case 'a pack decides alike'
 expect_ok probebox pack -k "$kernel" --only vfs_rmdir -o kernel.pack
 expect_ok probebox add -D -k kernel.pack vfs_rmdir
