@@ -95,13 +95,19 @@ static void add_lines(struct answer *answer)
 	const struct place *place = answer->place;
 	struct source *source = place->source;
 	struct function *function = answer->function;
-	const struct row *row = function_row_at(function, place->address);
+	uint64_t address = place->address;
+	const struct row *row = function_row_at(function, address);
 	const struct scope *scope = function_scope_at(function, place->address);
 	struct source_line line = {0};
 
+	/* An entry pad may have no row, and then belongs to the first line. */
+	if (!row && function_pad_end(function) > address) {
+		address = function_pad_end(function);
+		row = function_row_at(function, address);
+	}
 	/* Assembler has lines but no functions. */
 	if (!row && source->ops->line_at)
-		source->ops->line_at(source, place->address, &line, &function->directory);
+		source->ops->line_at(source, address, &line, &function->directory);
 	add_line(answer, row ? &row->source : &line);
 	put(answer, NULL, "\n", "");
 	begin(answer, "inlined", '[');

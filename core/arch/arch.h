@@ -7,8 +7,10 @@
 struct convention;
 struct decoder;
 struct effect_rules;
-struct step;
+struct named_register;
 struct patch_table;
+struct relocation_kind;
+struct step;
 
 struct arch {
 	const char *name; /* arm, arm64, riscv32, riscv64, i386, x86_64 */
@@ -25,10 +27,17 @@ struct arch {
 	uint8_t register_count;
 	uint8_t first_float_register;
 	const struct convention *convention;
+	const struct relocation_kind *relocations;
+	int (*register_named)(const struct arch *arch, char *name, struct named_register *part);
 
 	/* The rest needs CONFIG_DECODE. */
 	uint8_t pad_size;    /* of the nops that start a kernel function which ftrace can trace */
 	uint8_t pad_patched; /* the offset in them from which kprobes are refused */
+	/* Where there is no pad, what a kernel's functions call for ftrace to patch; or NULL. */
+	const char *ftrace_stub;
+	const char *return_thunk; /* what they jump to in place of returning, or NULL */
+	bool stub_is_pad;         /* the call changes no argument register, nor sp */
+	bool stub_takes_probe;
 	void (*decode)(struct decoder *decoder, const uint8_t *bytes, struct step *step);
 	const struct patch_table *patch_tables;
 	const struct effect_rules *effects; /* needs CONFIG_WHERE; NULL if they are not known */
@@ -40,6 +49,11 @@ extern const struct arch arch_arm, arch_arm64, arch_riscv32, arch_riscv64, arch_
 const struct arch *arch_find(uint16_t machine, unsigned word_size);
 /* The running kernel's, which may be wider than this program's. NULL with a failure likewise. */
 const struct arch *arch_of_running_kernel(void);
+
+static inline bool arch_has_thumb(const struct arch *arch)
+{
+	return CONFIG_ARCH_ARM && arch->has_thumb;
+}
 
 /* The fetch for a DWARF register, such as "%r0". NULL if the kernel cannot fetch it. */
 const char *arch_register(const struct arch *arch, uint64_t number);

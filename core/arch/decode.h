@@ -3,6 +3,7 @@
 #define CORE_ARCH_DECODE_H
 
 #include "core/arch/arch.h"
+#include "core/arch/field.h"
 #include "core/code/outline.h"
 
 enum {
@@ -14,7 +15,7 @@ enum {
 enum role {
 	ROLE_NONE,
 	ROLE_NOP,
-	ROLE_COMPARE, /* changes only flags */
+	ROLE_COMPARE, /* changes no general register, and no memory */
 	ROLE_LANDING, /* endbr or bti */
 	ROLE_TRAP,
 	ROLE_LOAD_EXCLUSIVE,
@@ -43,11 +44,12 @@ struct decoder {
 
 	/* About the latest instruction. */
 	enum role role;
+	uint8_t condition; /* arm's code for it */
 	struct range literal;
 	struct jump_table table;
 
 	/* What earlier instructions leave for later ones. */
-	uint32_t previous;      /* the one before */
+	uint32_t previous;      /* the latest, where that fits a word */
 	uint32_t sums;          /* registers last set as a switch computes its destination */
 	uint32_t compared;      /* arm: one more than the constant of the latest cmp, or 0 */
 	uint32_t bound;         /* arm: the same, once a branch has left if higher */
@@ -56,8 +58,7 @@ struct decoder {
 	uint8_t exclusive_left; /* arm64: instructions that the kernel still takes for a sequence */
 };
 
-/* Fills a step from its address and bytes. Its length is at least 1, and may pass the code's end.
- */
+/* Fills a step. Its length is at least 1, and may pass the code's end. */
 void decode_step(struct decoder *decoder, uint64_t address, const uint8_t *bytes,
                  struct step *step);
 
@@ -73,8 +74,13 @@ static inline uint32_t bits(uint32_t word, unsigned high, unsigned low)
 	return word >> low & ((1U << (high - low + 1)) - 1);
 }
 
+static inline int32_t signed_bits(uint32_t word, unsigned high, unsigned low)
+{
+	return (int32_t)(word << (31 - high)) >> (31 - high + low);
+}
+
 /* A class of instructions. A table of them ends with a mask of 0, which matches anything. */
-struct pattern {
+struct __attribute__((packed)) pattern {
 	uint32_t mask, value;
 	uint8_t kind; /* the table's own */
 };
@@ -83,7 +89,7 @@ struct pattern {
 unsigned pattern_find(const struct pattern *table, uint32_t word);
 
 /* Makes the step a jump or call to `offset` bytes from its own address. */
-void step_branch(struct step *step, enum flow flow, int64_t offset);
+void step_branch(struct step *step, enum flow flow, int32_t offset);
 
 /* The kernel's lists of places that it patches, or resumes at. */
 enum patch_kind {
@@ -92,15 +98,21 @@ enum patch_kind {
 	PATCH_PLAIN_FIX_UP, /* the same, where kprobes are allowed on it */
 	PATCH_STATIC_CALL,
 	PATCH_ALTERNATIVE,
-	PATCH_RISCV_ALTERNATIVE, /* the same, under other names */
-	PATCH_KINDS,
 };
+
+/* A table is a module's section, or what lies between two of a kernel's symbols. */
+struct table_names {
+	const char *section, *start, *end;
+};
+
+extern const struct table_names jump_table, exception_table, alternatives_table;
 
 /*
  * An entry starts with two 32-bit fields: the place, and where control or the replacement is. Where
  * kernels differ in a kind's layout, the newest comes first. A stride of 0 ends the list.
  */
 struct patch_table {
+	const struct table_names *names;
 	uint8_t kind; /* enum patch_kind */
 	uint8_t stride;
 	uint8_t length_offset; /* of an alternative's length */

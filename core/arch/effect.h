@@ -69,7 +69,7 @@ static inline const struct effect_rules *effect_rules_of(const struct arch *arch
 	return arch->effects;
 }
 
-/* `decoder` is as decode_step() is about to find it, and `bytes` are padded likewise. */
+/* `decoder` is as decode_step() left it, and `bytes` are padded likewise. */
 void effect_decode(const struct effect_rules *rules, const struct decoder *decoder,
                    const struct step *step, const uint8_t *bytes, struct effect *effect);
 /* Every register that may have another value afterwards. */
@@ -79,9 +79,15 @@ uint32_t effect_writes(const struct effect *effect);
 
 void effect_clobber(struct effect *effect, unsigned number);
 void effect_move(struct effect *effect, unsigned number);
-void effect_sum(struct effect *effect, unsigned target, unsigned base, int64_t offset);
-void effect_index(struct effect *effect, unsigned index, int64_t scale);
+void effect_sum(struct effect *effect, unsigned target, unsigned base, int32_t offset);
+/* moved[0] = index << shift */
+void effect_shift(struct effect *effect, unsigned target, unsigned index, unsigned shift);
+/* moved[0] = base + index * factor */
+void effect_product(struct effect *effect, unsigned target, unsigned base, unsigned index, unsigned factor);
+/* Sets a constant or an address that may need 64 bits. */
+void effect_constant(struct effect *effect, unsigned target, unsigned base, uint64_t value);
+void effect_index(struct effect *effect, unsigned index, int32_t scale);
 void effect_access(struct effect *effect, bool is_load, unsigned size, unsigned base,
-                   int64_t offset);
+                   int32_t offset);
 
 #endif

@@ -13,6 +13,11 @@ struct barriers {
 	bool knows_notrace_rule, refuses_notrace;
 };
 
+static const struct table_names blacklist_table = {"_kprobe_blacklist", "__start_kprobe_blacklist",
+                                                   "__stop_kprobe_blacklist"};
+static const struct table_names init_text = {".init.text", "__init_begin", "__init_end"};
+static const struct table_names lasting_text = {"", "_stext", "_etext"};
+
 /* Each NAME is between __NAME_text_start and __NAME_text_end; in a module, it is .NAME.text. */
 static const char *const blacklisted_areas[] = {
         "kprobes", "noinstr", "entry", "irqentry", "idmap", "hyp", "hyp_idmap",
@@ -21,8 +26,7 @@ static const char *const blacklisted_areas[] = {
 static void read_blacklist(const struct code *code, struct ranges *blacklist)
 {
 	struct image *image = code->image;
-	struct range table = find_table(code, "_kprobe_blacklist", "__start_kprobe_blacklist",
-	                                "__stop_kprobe_blacklist");
+	struct range table = find_table(code, &blacklist_table);
 	size_t word_size = image->arch->word_size;
 	size_t size = table.end - table.start <= LONGEST_BLACKLIST
 	                      ? (size_t)(table.end - table.start)
@@ -39,10 +43,11 @@ static void read_blacklist(const struct code *code, struct ranges *blacklist)
 	}
 	for (size_t i = 0; i < COUNT_OF(blacklisted_areas); i++) {
 		const char *name = blacklisted_areas[i];
+		struct table_names area = {format(".%s.text", name),
+		                           format("__%s_text_start", name),
+		                           format("__%s_text_end", name)};
 
-		*vector_add(blacklist) =
-		        find_table(code, format(".%s.text", name), format("__%s_text_start", name),
-		                   format("__%s_text_end", name));
+		*vector_add(blacklist) = find_table(code, &area);
 	}
 }
 
@@ -53,8 +58,8 @@ static struct barriers *barriers_of(const struct code *code)
 	if (!barriers) {
 		barriers = code->tables->barriers = allocate(sizeof(*barriers));
 		read_blacklist(code, &barriers->blacklist);
-		barriers->init = find_table(code, ".init.text", "__init_begin", "__init_end");
-		barriers->text = find_table(code, "", "_stext", "_etext");
+		barriers->init = find_table(code, &init_text);
+		barriers->text = find_table(code, &lasting_text);
 	}
 	return barriers;
 }
@@ -71,8 +76,11 @@ static bool section_has_text(struct section *section, const char *text)
 
 		if (!section_read(section, offset, window, size))
 			break;
-		if (memmem(window, size, text, length))
-			return true;
+		/* memmem() would cost 650 bytes. */
+		for (const char *at = window;
+		     (at = memchr(at, *text, size - (size_t)(at - window))); at++)
+			if ((size_t)(at - window) + length <= size && !memcmp(at, text, length))
+				return true;
 	}
 	return false;
 }

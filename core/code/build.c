@@ -1,9 +1,9 @@
 /* From a function's decoded instructions to its outline: what each means among the others. */
-#include <elf.h>
-
 #include "core/code/sweep.h"
 #include "core/code/tables.h"
 #include "core/elf/elf.h"
+
+#define HAS_ENTRY_PADS (CONFIG_ARCH_ARM64 || CONFIG_ARCH_RISCV || CONFIG_ARCH_X86)
 
 enum {
 	LARGEST_FUNCTION = 2 << 20,
@@ -48,7 +48,7 @@ static bool mark_pad(const struct sweep *sweep, struct step *step)
 	const struct arch *arch = sweep->fresh.arch;
 	const struct step *last = vector_last(sweep->outline);
 
-	if (role_of(sweep, step) == ROLE_LANDING) {
+	if (HAS_ENTRY_PADS && role_of(sweep, step) == ROLE_LANDING) {
 		step->flow = FLOW_PAD;
 		/* x86 kernels move a kprobe past endbr without saying so. */
 		if (sweep->fresh.is_kernel && !arch->pad_size)
@@ -58,7 +58,8 @@ static bool mark_pad(const struct sweep *sweep, struct step *step)
 
 	/* A running kernel may have turned the nops into a call. */
 	struct step *first = step;
-	bool is_live = step <= last && !sweep->code->elf && role_of(sweep, step) == ROLE_SAVE_LINK;
+	bool is_live = HAS_ENTRY_PADS && step <= last && !sweep->code->elf &&
+	               role_of(sweep, step) == ROLE_SAVE_LINK;
 	unsigned size = 0;
 
 	for (; step <= last &&
@@ -67,7 +68,7 @@ static bool mark_pad(const struct sweep *sweep, struct step *step)
 		step->flow = FLOW_PAD;
 		size += step->length;
 	}
-	if (!sweep->fresh.is_kernel || !arch->pad_size || size < arch->pad_size)
+	if (!HAS_ENTRY_PADS || !sweep->fresh.is_kernel || !arch->pad_size || size < arch->pad_size)
 		return false;
 	/* Assembly code can start with nops that an alternative fills. */
 	if (next_patch(sweep->code->tables, first->address, NULL))
@@ -81,23 +82,23 @@ static bool mark_pad(const struct sweep *sweep, struct step *step)
 /* Tells whether one of them is ftrace's call. */
 static bool mark_stubs(const struct sweep *sweep)
 {
+	const struct code *code = sweep->code;
+	const struct arch *arch = sweep->fresh.arch;
 	bool has_site = false;
 
 	for_each (step, sweep->outline) {
-		enum stub stub = step->target ? stub_at(sweep->code, step->target) : STUB_NONE;
-
-		if (stub == STUB_RETURN_THUNK && step->flow == FLOW_JUMP) {
+		if (CONFIG_ARCH_X86 && step->flow == FLOW_JUMP &&
+		    leads_to_stub(code, step, &code->tables->return_thunk)) {
 			step->flow = FLOW_RETURN;
-			step->pops = sweep->fresh.arch->return_address_size;
+			step->pops = arch->return_address_size;
 		}
-		/* On riscv, _mcount is another name for ftrace's empty stub. */
-		if (stub >= STUB_RETURN_THUNK || step->flow != FLOW_CALL ||
-		    sweep->fresh.arch->machine == EM_RISCV)
+		if (step->flow != FLOW_CALL ||
+		    !leads_to_stub(code, step, &code->tables->ftrace_stub))
 			continue;
 		has_site = true;
-		if (stub != STUB_MCOUNT)
+		if (arch->stub_is_pad)
 			step->flow = FLOW_PAD;
-		if (stub != STUB_FENTRY)
+		if (!arch->stub_takes_probe)
 			step->obstacle = OBSTACLE_PATCHED;
 		/* arm's call pops what the instruction before it pushed. */
 		if (step > sweep->outline->items && role_of(sweep, step - 1) == ROLE_SAVE_LINK)
@@ -113,7 +114,7 @@ static bool decode_function(struct sweep *sweep, const struct ranges *ranges, bo
 
 	if (!take_ranges(sweep, ranges))
 		return false;
-	if (CONFIG_ARCH_ARM && image->arch->machine == EM_ARM &&
+	if (arch_has_thumb(image->arch) &&
 	    !image->ops->symbol_at(image, sweep->ranges.items->start, &symbol))
 		return fail("no symbol tells whether the code there is ARM or Thumb; give a file "
 		            "that is not stripped");
@@ -248,13 +249,13 @@ static void finish(const struct sweep *sweep)
 			                                          : REACH_UNKNOWN;
 		if (outline->is_thumb && !sweep->fresh.is_kernel && step->obstacle != OBSTACLE_DATA)
 			step->obstacle = OBSTACLE_THUMB;
-		step->is_inert = leads_to_obstacle && role_of(sweep, step) == ROLE_COMPARE;
+		step->is_inert = (leads_to_obstacle || step->obstacle) &&
+		                 role_of(sweep, step) == ROLE_COMPARE;
 		leads_to_obstacle = step->obstacle;
 	}
 }
 
-/* With no debug information, only a jump's target tells of the part that x86 compilers set aside.
- */
+/* With no debug information, only a jump's target tells of the cold part of x86 code. */
 static bool take_cold_part(struct sweep *sweep)
 {
 	struct image *image = sweep->code->image;

@@ -36,8 +36,7 @@ const char *obstacle_text(enum obstacle obstacle)
 		return "is one that the kernel patches or fixes up";
 	case OBSTACLE_THUMB:
 		return "is Thumb code, where a uprobe crashes the program; rebuild with -marm, or "
-		       "put "
-		       "a kprobe on the system call";
+		       "put a kprobe on the system call";
 	case OBSTACLE_PROBED:
 		return "is hidden by an enabled probe; disable that, or give -k VMLINUX";
 	case OBSTACLE_DATA:

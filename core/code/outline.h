@@ -47,9 +47,8 @@ struct step {
 	uint8_t reach;      /* enum reach */
 	bool falls_through; /* a jump or return that is conditional */
 	bool is_joined;     /* control can arrive from elsewhere than the instruction before */
-	bool is_inert : 1;  /* changes only flags, and leads up to an obstacle */
-	bool is_case : 1;   /* a switch's table or a fault's fix-up leads here; packs do not keep it
-	                     */
+	bool is_inert : 1;  /* at or just before an obstacle, and changes no variable */
+	bool is_case : 1;   /* a switch's table or a fault's fix-up leads here; not in packs */
 };
 
 /* In address order; a function in several ranges has gaps. */

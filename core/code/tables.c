@@ -11,24 +11,6 @@ enum {
 	ENTRIES_CHECKED = 4,
 };
 
-static const char *const stub_names[STUB_NONE] = {
-        "__fentry__",
-        "__gnu_mcount_nc",
-        "_mcount",
-        "__x86_return_thunk",
-};
-
-static const struct {
-	const char *section, *start, *end;
-} table_names[PATCH_KINDS] = {
-        {"__jump_table", "__start___jump_table", "__stop___jump_table"},
-        {"__ex_table", "__start___ex_table", "__stop___ex_table"},
-        {"__ex_table", "__start___ex_table", "__stop___ex_table"},
-        {".static_call_sites", "__start_static_call_sites", "__stop_static_call_sites"},
-        {".altinstructions", "__alt_instructions", "__alt_instructions_end"},
-        {".alternative", "__alt_start", "__alt_end"},
-};
-
 uint64_t landmark(const struct code *code, const char *name)
 {
 	struct symbol symbol;
@@ -36,15 +18,14 @@ uint64_t landmark(const struct code *code, const char *name)
 	return image_symbol(code->image, name, &symbol) ? symbol.address : 0;
 }
 
-struct range find_table(const struct code *code, const char *section_name, const char *start,
-                        const char *end)
+struct range find_table(const struct code *code, const struct table_names *names)
 {
 	struct range table = {0};
 
 	if (code->image->kind == IMAGE_KERNEL) {
-		table = (struct range){landmark(code, start), landmark(code, end)};
+		table = (struct range){landmark(code, names->start), landmark(code, names->end)};
 	} else if (CONFIG_MODULES && code->elf) {
-		const struct section *section = elf_section(code->elf, section_name);
+		const struct section *section = elf_section(code->elf, names->section);
 
 		if (section)
 			table = (struct range){section->address, section->address + section->size};
@@ -52,17 +33,20 @@ struct range find_table(const struct code *code, const char *section_name, const
 	return table.start && table.start < table.end ? table : (struct range){0};
 }
 
-enum stub stub_at(const struct code *code, uint64_t address)
+bool leads_to_stub(const struct code *code, const struct step *step, const struct stub *stub)
 {
-	const char *import = CONFIG_MODULES && code->image->kind == IMAGE_MODULE && code->elf
-	                             ? elf_import_name(code->elf, address)
-	                             : NULL;
-	enum stub stub = 0;
+	if (!step->target || !stub->name)
+		return false;
+	return CONFIG_MODULES && code->image->kind == IMAGE_MODULE && code->elf
+	               ? same(elf_import_name(code->elf, step->target), stub->name)
+	               : step->target == stub->address;
+}
 
-	while (stub < STUB_NONE && !(address && code->tables->stubs[stub] == address) &&
-	       !same(import, stub_names[stub]))
-		stub++;
-	return stub;
+static void find_stub(const struct code *code, const char *name, struct stub *stub)
+{
+	stub->name = name;
+	if (name && code->elf && code->image->kind == IMAGE_KERNEL)
+		stub->address = landmark(code, name);
 }
 
 /* The address that a field at `address` names. */
@@ -136,40 +120,38 @@ static bool read_table(const struct code *code, const struct patch_table *layout
 
 static bool read_tables(const struct code *code)
 {
-	unsigned done = PATCH_KINDS;
+	const struct table_names *done = NULL;
 
 	for (const struct patch_table *layout = code->image->arch->patch_tables; layout->stride;
 	     layout++) {
-		unsigned kind = layout->kind;
-
 		/* A running kernel has applied its alternatives, and freed their table. */
-		if (kind == done || (kind >= PATCH_ALTERNATIVE && !code->elf))
+		if (layout->names == done || (layout->kind == PATCH_ALTERNATIVE && !code->elf))
 			continue;
 
-		struct range table = find_table(code, table_names[kind].section,
-		                                table_names[kind].start, table_names[kind].end);
+		struct range table = find_table(code, layout->names);
 
 		if (!table.start || !fits_layout(code, layout, table))
 			continue;
 		if (!read_table(code, layout, table))
 			return false;
-		done = kind;
+		done = layout->names;
 	}
 	return true;
 }
 
 struct kernel_tables *tables_of(struct code *code)
 {
+	const struct arch *arch = code->image->arch;
+
 	if (code->tables)
 		return code->tables;
 	code->tables = allocate(sizeof(*code->tables));
-	if (code->image->kind == IMAGE_KERNEL) {
-		for (size_t i = 0; code->elf && i < STUB_NONE; i++)
-			code->tables->stubs[i] = landmark(code, stub_names[i]);
-		code->tables->refuses_short_jumps =
-		        CONFIG_ARCH_RISCV && code->image->arch->machine == EM_RISCV &&
-		        !landmark(code, "simulate_c_j") && landmark(code, "simulate_jal");
-	}
+	find_stub(code, arch->ftrace_stub, &code->tables->ftrace_stub);
+	if (CONFIG_ARCH_X86)
+		find_stub(code, arch->return_thunk, &code->tables->return_thunk);
+	code->tables->refuses_short_jumps = CONFIG_ARCH_RISCV && arch->machine == EM_RISCV &&
+	                                    !landmark(code, "simulate_c_j") &&
+	                                    landmark(code, "simulate_jal");
 	if (!read_tables(code))
 		code->tables = NULL;
 	return code->tables;
@@ -225,7 +207,7 @@ static void apply_patch(const struct code *code, const struct decoder *fresh,
 {
 	uint64_t target = step->address + (uint64_t)(int64_t)patch->distance;
 
-	if (patch->kind >= PATCH_ALTERNATIVE) {
+	if (patch->kind == PATCH_ALTERNATIVE) {
 		if (CONFIG_ARCH_ARM64 || CONFIG_ARCH_RISCV || CONFIG_ARCH_X86)
 			apply_alternative(code, *fresh, outline, step, patch->length, target);
 		return;

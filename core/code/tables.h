@@ -10,12 +10,9 @@ enum {
 };
 
 /* Calls and jumps to these are rewritten before any probe exists. */
-enum stub {
-	STUB_FENTRY,
-	STUB_ARM_MCOUNT,
-	STUB_MCOUNT,
-	STUB_RETURN_THUNK,
-	STUB_NONE,
+struct stub {
+	const char *name;
+	uint64_t address;
 };
 
 /* Kept small: a kernel has tens of thousands. */
@@ -28,19 +25,18 @@ struct patch {
 };
 
 struct kernel_tables {
-	uint64_t stubs[STUB_NONE];
+	struct stub ftrace_stub, return_thunk;
 	bool refuses_short_jumps; /* riscv before 6.6 cannot simulate compressed ones */
 
 	struct patch *patches;
 	uint32_t patch_count;
-	uint32_t buckets[PATCH_BUCKETS];
-
 	struct barriers *barriers;
+	uint32_t buckets[PATCH_BUCKETS];
 };
 
 /* Read on first use. NULL on failure. */
 struct kernel_tables *tables_of(struct code *code);
-enum stub stub_at(const struct code *code, uint64_t address);
+bool leads_to_stub(const struct code *code, const struct step *step, const struct stub *stub);
 /* The patches at an address, from a `previous` of NULL to a result of NULL. */
 const struct patch *next_patch(const struct kernel_tables *tables, uint64_t address,
                                const struct patch *previous);
@@ -49,9 +45,8 @@ void apply_patches(const struct code *code, const struct decoder *fresh, struct 
 
 /* A symbol's address, or 0. */
 uint64_t landmark(const struct code *code, const char *name);
-/* A table: a module's section, or what lies between two of a kernel's symbols. May be empty. */
-struct range find_table(const struct code *code, const char *section, const char *start,
-                        const char *end);
+/* May be empty. */
+struct range find_table(const struct code *code, const struct table_names *names);
 
 /* Whether the function starts with a call or a pad that ftrace patches. */
 bool has_ftrace_site(struct code *code, const struct symbol *function);

@@ -1,27 +1,9 @@
-/* What each architecture's relocations compute, and where they put it. */
+/* Finds a relocation's kind, and reads and writes its field in a file's byte order. */
 #ifndef CORE_ELF_RELOCATION_KINDS_H
 #define CORE_ELF_RELOCATION_KINDS_H
 
+#include "core/arch/field.h"
 #include "core/elf/elf.h"
-
-/* The target is the symbol plus the addend; the place is the field's address. */
-enum formula {
-	FORMULA_NONE,
-	FORMULA_TARGET,
-	FORMULA_LOADED,    /* the addend, in a linked file: its loader adds the base */
-	FORMULA_DISTANCE,  /* from the place to the target */
-	FORMULA_ADD,       /* the field plus the target */
-	FORMULA_SUBTRACT,  /* the field less the target */
-	FORMULA_HIGH_HALF, /* of the target */
-	FORMULA_PAGES,     /* the distance between their 4 KiB pages */
-	FORMULA_PAIRED,    /* the distance that the relocation at the target computes */
-};
-
-struct relocation_kind {
-	uint16_t type;
-	uint8_t formula; /* enum formula */
-	uint8_t field;
-};
 
 /* No field is longer. */
 enum {

@@ -112,10 +112,10 @@ static const struct expr *take_register(struct parser *parser, unsigned bits)
 {
 	struct named_register found = register_named(parser->image->arch, take_name(parser));
 
-	if (found.number == REGISTER_ZERO)
+	if (found.number == NAMED_ZERO)
 		return constant(parser, 0);
 	if (found.number < 0)
-		return lose(parser, found.number == REGISTER_FLOAT ? LOSS_FLOAT : LOSS_UNSUPPORTED);
+		return lose(parser, found.number == NAMED_FLOAT ? LOSS_FLOAT : LOSS_UNSUPPORTED);
 
 	const struct expr *value = expr_leaf(parser->arena, EXPR_REGISTER, found.number);
 

@@ -42,8 +42,8 @@ static void decode(const struct effect_rules *rules, struct decoder *decoder, co
 
 	if (step->obstacle == OBSTACLE_DATA || step->flow == FLOW_PAD)
 		return;
-	effect_decode(rules, decoder, step, bytes, &instruction->effect);
 	decode_step(decoder, step->address, bytes, &again);
+	effect_decode(rules, decoder, step, bytes, &instruction->effect);
 	instruction->is_nop = decoder->role == ROLE_NOP;
 	/* What a conditional return restores never reaches the next instruction. */
 	if (step->flow != FLOW_RETURN)

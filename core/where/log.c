@@ -1,5 +1,7 @@
 #include "core/where/log.h"
 
+#include "core/arch/names.h"
+
 enum {
 	ESCAPE = 0x1b,
 	MAX_DUMP_LINES = 40, /* a serial terminal may put a blank line after each */
@@ -77,20 +79,6 @@ bool log_address(const char *line, const struct arch *arch, struct address *addr
 	return true;
 }
 
-/* A dump spells x86's ax as RAX and r8 as R08, and arm64's x30 as lr. */
-static bool is_register_name(const char *name, const char *word, size_t length)
-{
-	char lower[5] = {0};
-
-	if (length >= sizeof(lower))
-		return false;
-	for (size_t i = 0; i < length; i++)
-		lower[i] = (char)(word[i] | 0x20);
-	if (*word == 'R' && word[1] == '0')
-		memmove(lower + 1, lower + 2, 2);
-	return same(name, lower) || (*word == 'R' && same(name, lower + 1));
-}
-
 /* Takes "NAME: VALUE" at a colon. A value that a lost character has cut short is left out. */
 static void take_register(const char *line, const char *colon, const struct arch *arch,
                           struct registers *registers)
@@ -109,14 +97,17 @@ static void take_register(const char *line, const char *colon, const struct arch
 
 	while (name > line && is_name_character(name[-1]))
 		name--;
-	for (unsigned number = 0; number < GENERAL_REGISTERS; number++) {
-		const char *fetch = arch_register(arch, number);
+	char lower[5] = {0};
 
-		if (fetch && !(registers->known >> number & 1) &&
-		    is_register_name(fetch + 1, name, (size_t)(name_end - name))) {
-			registers->known |= 1U << number;
-			registers->values[number] = value;
-		}
+	if ((size_t)(name_end - name) >= sizeof(lower))
+		return;
+	for (size_t i = 0; name + i < name_end; i++)
+		lower[i] = (char)(name[i] | 0x20);
+	int8_t number = register_named(arch, lower).number;
+
+	if (number >= 0 && !(registers->known >> number & 1)) {
+		registers->known |= 1U << number;
+		registers->values[number] = value;
 	}
 }
 

@@ -51,9 +51,15 @@ for kernel in ${KERNELS:-$ARCHES}; do
 	test_case "$kernel: lines and inline chains agree with eu-addr2line"
 	instructions "$kernel" 40 | sample 300 >addresses
 	our_chains "$vmlinux" <addresses >ours
-	cut -d ' ' -f 1 ours | their_chains "$vmlinux" >theirs
+	cut -d ' ' -f 1 ours | their_chains eu-addr2line "$vmlinux" >theirs
 	expect [ "$(wc -l <ours)" -ge 290 ]
-	expect_same_file ours theirs
+	# It takes some gaps between an inlined copy's ranges for a part of it. LLVM judges those.
+	grep -vxF -f theirs ours >disputed
+	expect [ $((20 * $(wc -l <disputed))) -lt "$(wc -l <ours)" ]
+	if [ -s disputed ]; then
+		cut -d ' ' -f 1 disputed | their_chains llvm-addr2line "$vmlinux" >judged
+		expect_same_file disputed judged
+	fi
 
 	test_case "$kernel: add accepts the suggested probes"
 	xargs probebox where -k "$vmlinux" <addresses | sed -n "s/^  probe it: probebox trace '\(.*\)'/\1/p" |

@@ -21,7 +21,8 @@ function_symbols() {
 		sort -u -k 1,1
 }
 
-# instructions KERNEL COUNT: the address of each instruction in COUNT seeded functions.
+# instructions KERNEL COUNT: the addresses in COUNT seeded functions, but for nops: those at
+# riscv's entries have no rows, so other tools give them the line of the function before.
 instructions() {
 	file=$(vmlinux "$1")
 	function_symbols "$file" | EXHAUSTIVE=0 sample "$2" >drawn
@@ -37,7 +38,7 @@ instructions() {
 		}
 		NR == FNR { size[low($1)] = $2; next }
 		/>:$/ && $2 !~ /^<\$/ { end = low($1) + size[low($1)] }
-		/^ *[0-9a-f]+:/ && !/\t\.(word|short|byte)/ && sub(/:/, "", $1) && low($1) < end { print "0x" $1 }
+		/^ *[0-9a-f]+:/ && !/\t(\.word|\.short|\.byte|nop$)/ && sub(/:/, "", $1) && low($1) < end { print "0x" $1 }
 	' is_thumb="$([ "$1" = arm-vendor ] && echo 1)" drawn -
 }
 
@@ -53,9 +54,9 @@ our_chains() {
 	}' | tr -s ' '
 }
 
-# their_chains FILE <ADDRESSES: the same from eu-addr2line.
+# their_chains TOOL FILE <ADDRESSES: the same from eu-addr2line or llvm-addr2line.
 their_chains() {
-	xargs eu-addr2line -a -f -i -s -e "$1" | awk '
+	xargs "$1" -a -f -i -s -e "$2" | awk '
 		/^0x/ { printf "%s%s", ending, $0; ending = "\n"; count = 0; next }
 		count++ % 2 == 0 { inner = name; name = $1; next }
 		{ split($1, part, ":"); printf " %s%s:%s", (count > 2 ? inner " " : ""), part[1], part[2] }
@@ -80,7 +81,7 @@ crash() {
 	binutil "$1" ld -r -o dummy.ko crash.o weak.ko
 	"$ROOT/scripts/boot" -o . -f dummy.ko "$1" - >log <<-'END'
 		echo 0 >/proc/sys/kernel/panic_on_oops
-		grep ' [tT] [^	]*$' /proc/kallsyms >/out/kallsyms
+		grep ' [tTW] [^	]*$' /proc/kallsyms >/out/kallsyms
 		dmesg -c >/dev/null
 		insmod /dummy.ko
 		dmesg >/out/dmesg

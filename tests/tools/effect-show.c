@@ -15,7 +15,6 @@ static void show(const struct effect_rules *rules, struct decoder *decoder, cons
 	size_t count = 0;
 	struct effect effect;
 	struct step step;
-	struct decoder before = *decoder;
 	const char *next = scan_number(line + strspn(line, " "), 16, &address);
 	const char *text = strchr(line, '\t');
 
@@ -26,7 +25,7 @@ static void show(const struct effect_rules *rules, struct decoder *decoder, cons
 	decode_step(decoder, address, bytes, &step);
 	if (step.length != count || step.flow != FLOW_NEXT)
 		return;
-	effect_decode(rules, &before, &step, bytes, &effect);
+	effect_decode(rules, decoder, &step, bytes, &effect);
 	printf("%u %u %u %u %" PRId64 " %" PRId64 " %d ,", effect.kind, effect.size, effect.base,
 	       effect.index, effect.scale, effect.offset, effect.advance);
 	for (unsigned number = 0; number < GENERAL_REGISTERS; number++)

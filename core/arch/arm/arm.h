@@ -5,7 +5,9 @@
 #include "core/arch/decode.h"
 
 enum {
-	ARM_PC = 15,
+	ARM_SP = 13,
+	ARM_LR,
+	ARM_PC,
 	CONDITION_HIGHER = 8,
 	CONDITION_ALWAYS = 14,
 };
@@ -14,6 +16,7 @@ enum {
 enum arm_kind {
 	ARM_LAST_ROLE = ROLE_TABLE,
 	ARM_REFUSED,
+	ARM_REFUSED_INERT,
 	ARM_STACK_STORE, /* kprobes cannot tell that it spares their own frame */
 	ARM_BRANCH,      /* from here to ARM_CALL_OTHER_SET, the instruction holds its target */
 	ARM_SHORT_BRANCH,
@@ -41,6 +44,12 @@ enum arm_kind {
 	ARM_ADD_TO_TABLE,
 	ARM_TABLE_BRANCH,
 };
+
+extern const struct field arm_branch, thumb_branch, thumb_conditional;
+
+/* The constant of a data-processing instruction. Thumb's is not expanded yet. */
+uint32_t arm_constant(uint32_t word);
+uint32_t thumb_constant(uint32_t word);
 
 void thumb_decode(struct decoder *decoder, const uint8_t *bytes, struct step *step);
 

@@ -9,11 +9,14 @@ enum {
 static const struct pattern patterns[] = {
         {0xfc300000, 0xf4100000, ROLE_NONE}, /* pld, pli */
         {0xfe000000, 0xfa000000, ARM_CALL_OTHER_SET},
-        {0xf0000000, 0xf0000000, ARM_REFUSED}, /* barriers, cps, NEON */
+        {0xffffff80, 0xf57ff000, ARM_REFUSED_INERT}, /* barriers */
+        {0xfff30020, 0xf1000000, ARM_REFUSED_INERT}, /* cps, in the same mode */
+        {0xf0000000, 0xf0000000, ARM_REFUSED},       /* NEON */
         {0x0f000000, 0x0a000000, ARM_BRANCH},
         {0x0f000000, 0x0b000000, ARM_CALL},
         {0x0f3f0e00, 0x0d1f0a00, ARM_FLOAT_LITERAL},
-        {0x0c000000, 0x0c000000, ARM_REFUSED}, /* coprocessors, VFP, svc */
+        {0x0f100010, 0x0e000010, ARM_REFUSED_INERT}, /* mcr */
+        {0x0c000000, 0x0c000000, ARM_REFUSED},       /* coprocessors, VFP, svc */
 
         {0x0e408000, 0x08400000, ARM_REFUSED}, /* ldm and stm of user registers */
         {0x0e508000, 0x08508000, ARM_EXCEPTION_RETURN},
@@ -48,15 +51,16 @@ static const struct pattern patterns[] = {
         {0x0fffffff, 0x012fff1e, ARM_RETURN},
         {0x0ffffff0, 0x012fff10, ARM_JUMP_REGISTER},
         {0x0ffffff0, 0x012fff30, ARM_CALL_REGISTER},
-        {0x0ff000f0, 0x01000000, ROLE_NONE},   /* mrs */
-        {0x0ff000f0, 0x01600010, ROLE_NONE},   /* clz */
-        {0x0f9000f0, 0x01000050, ROLE_NONE},   /* qadd */
-        {0x0f900080, 0x01000000, ARM_REFUSED}, /* msr, bkpt, smc */
-        {0x0f900080, 0x01000080, ROLE_NONE},   /* halfword multiplies */
+        {0x0ff000f0, 0x01000000, ROLE_NONE},         /* mrs */
+        {0x0ff000f0, 0x01600010, ROLE_NONE},         /* clz */
+        {0x0f9000f0, 0x01000050, ROLE_NONE},         /* qadd */
+        {0x0fb002f0, 0x01200000, ARM_REFUSED_INERT}, /* msr */
+        {0x0f900080, 0x01000000, ARM_REFUSED},       /* bkpt, smc */
+        {0x0f900080, 0x01000080, ROLE_NONE},         /* halfword multiplies */
         {0x0fffffff, 0x0320f000, ROLE_NOP},
         {0x0fffffff, 0x01a00000, ROLE_NOP},
-        {0x0fb00000, 0x03200000, ARM_REFUSED}, /* msr, hints */
-        {0x0fb00000, 0x03000000, ROLE_NONE},   /* movw, movt */
+        {0x0fb00000, 0x03200000, ARM_REFUSED_INERT}, /* msr, hints */
+        {0x0fb00000, 0x03000000, ROLE_NONE},         /* movw, movt */
         {0x0ff00000, 0x03500000, ARM_COMPARE_CONSTANT},
         {0x0d900000, 0x01100000, ROLE_COMPARE},
         {0x0c10f000, 0x0010f000, ARM_EXCEPTION_RETURN},
@@ -100,6 +104,9 @@ void arm_apply_kind(struct decoder *decoder, unsigned kind, uint32_t word, uint3
 	case ARM_STACK_STORE:
 		step->obstacle = decoder->is_kernel ? OBSTACLE_REFUSED : OBSTACLE_NONE;
 		break;
+	case ARM_REFUSED_INERT:
+		decoder->role = ROLE_COMPARE;
+		/* fall through */
 	case ARM_REFUSED:
 		step->obstacle = OBSTACLE_REFUSED;
 		break;
@@ -154,6 +161,7 @@ void arm_apply_kind(struct decoder *decoder, unsigned kind, uint32_t word, uint3
 
 void arm_apply_condition(struct decoder *decoder, unsigned condition, struct step *step)
 {
+	decoder->condition = (uint8_t)condition;
 	/* A switch checks its index with `cmp`, and a `bhi` to the default case. */
 	if (step->flow != FLOW_NEXT)
 		decoder->bound = condition == CONDITION_HIGHER ? decoder->compared : 0;
@@ -164,7 +172,7 @@ void arm_apply_condition(struct decoder *decoder, unsigned condition, struct ste
 		step->obstacle = OBSTACLE_CONDITIONAL;
 }
 
-static uint32_t rotated_constant(uint32_t word)
+uint32_t arm_constant(uint32_t word)
 {
 	uint32_t byte = bits(word, 7, 0), rotation = bits(word, 11, 8) * 2;
 
@@ -209,15 +217,15 @@ void arm_decode(struct decoder *decoder, const uint8_t *bytes, struct step *step
 	case ARM_CALL:
 	case ARM_CALL_OTHER_SET:
 		step_branch(step, kind == ARM_BRANCH ? FLOW_JUMP : FLOW_CALL,
-		            8 + sign_extend(bits(word, 23, 0) << 2, 26) +
-		                    (kind == ARM_CALL_OTHER_SET ? bits(word, 24, 24) * 2 : 0));
+		            8 + (int32_t)field_get(&arm_branch, word) +
+		                    (kind == ARM_CALL_OTHER_SET ? (int)bits(word, 24, 24) * 2 : 0));
 		break;
 	case ARM_COMPARE_CONSTANT:
 		decoder->role = ROLE_COMPARE;
-		decoder->compared = rotated_constant(word) + 1;
+		decoder->compared = arm_constant(word) + 1;
 		break;
 	case ARM_ADDRESS:
-		arm_use_literal(decoder, bits(word, 15, 12), pc + rotated_constant(word), 8);
+		arm_use_literal(decoder, bits(word, 15, 12), pc + arm_constant(word), 8);
 		break;
 	case ARM_ADD_CASE:
 		add_case(decoder, word, pc, step);

@@ -2,6 +2,7 @@
 
 #include "core/arch/convention.h"
 #include "core/arch/effect.h"
+#include "core/arch/names.h"
 
 static const char registers[][7] = {
         "%r0", "%r1", "%r2",  "%r3", "%r4", "%r5", "%r6", "%r7",
@@ -13,8 +14,8 @@ static const char registers[][7] = {
  * and never into an instruction that is harder to step.
  */
 static const struct patch_table patch_tables[] = {
-        {PATCH_JUMP_LABEL, 12, .is_absolute = true},
-        {PATCH_FIX_UP, 8, .is_absolute = true},
+        {&jump_table, PATCH_JUMP_LABEL, 12, .is_absolute = true},
+        {&exception_table, PATCH_FIX_UP, 8, .is_absolute = true},
         {0},
 };
 
@@ -29,6 +30,10 @@ const struct arch arch_arm = {
         .register_count = COUNT_OF(registers),
         .first_float_register = 16,
         .convention = &arm_convention,
+        .relocations = HAS_RELOCATIONS ? arm_relocations : NULL,
+        .register_named = HAS_REGISTER_NAMES ? arm_register : NULL,
+        .ftrace_stub = CONFIG_DECODE ? "__gnu_mcount_nc" : NULL,
+        .stub_is_pad = true,
         .decode = CONFIG_DECODE ? arm_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
         .effects = CONFIG_WHERE ? &arm_effects : NULL,

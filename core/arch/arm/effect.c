@@ -21,12 +21,12 @@ void arm_operate(struct effect *effect, enum arm_operation operation, unsigned t
 	if (operation == ARM_SUBTRACT || operation == ARM_MOVE_NOT)
 		negate(effect);
 	effect_sum(effect, target, operation >= ARM_MOVE ? REGISTER_NONE : first,
-	           effect->offset - (operation == ARM_MOVE_NOT));
+	           (int32_t)(effect->offset - (operation == ARM_MOVE_NOT)));
 }
 
 void arm_move_half(struct effect *effect, bool is_high, unsigned target, uint32_t half)
 {
-	effect_sum(effect, target, is_high ? target : REGISTER_NONE, half);
+	effect_sum(effect, target, is_high ? target : REGISTER_NONE, (int32_t)half);
 	if (is_high) {
 		effect->kind = EFFECT_INSERT;
 		effect->shift = 16;
@@ -89,7 +89,7 @@ void arm_coprocessor(struct effect *effect, uint32_t word)
 			effect->clobbers = 1U << target | 1U << bits(word, 19, 16);
 	} else if ((arm_mode(word) | ARM_UPWARDS) == (ARM_BEFORE | ARM_UPWARDS)) { /* vldr, vstr */
 		effect_access(effect, bits(word, 20, 20), 4U << bits(word, 8, 8),
-		              bits(word, 19, 16), bits(word, 7, 0) << 2);
+		              bits(word, 19, 16), (int32_t)bits(word, 7, 0) * 4);
 		arm_addressing(effect, arm_mode(word));
 	} else {
 		block(effect, word, 4 * bits(word, 7, 0));
@@ -99,7 +99,7 @@ void arm_coprocessor(struct effect *effect, uint32_t word)
 /* False for a shift other than to the left by a constant. */
 static bool shifted_register(struct effect *effect, uint32_t word)
 {
-	effect_index(effect, bits(word, 3, 0), (int64_t)1 << bits(word, 11, 7));
+	effect_index(effect, bits(word, 3, 0), (int32_t)(1U << bits(word, 11, 7)));
 	return !bits(word, 6, 4);
 }
 
@@ -110,10 +110,9 @@ static void data_processing(struct effect *effect, uint32_t word)
 	        [13] = ARM_MOVE,    [15] = ARM_MOVE_NOT,
 	};
 	enum arm_operation operation = operations[bits(word, 24, 21)];
-	uint32_t byte = bits(word, 7, 0), rotation = 2 * bits(word, 11, 8);
 
 	if (bits(word, 25, 25))
-		effect->offset = byte >> rotation | byte << (-rotation & 31);
+		effect->offset = arm_constant(word);
 	else if (!shifted_register(effect, word))
 		operation = ARM_OTHER;
 	arm_operate(effect, operation, bits(word, 15, 12), bits(word, 19, 16));
@@ -206,9 +205,8 @@ static void word_effect(struct effect *effect, uint32_t word)
 		effect_clobber(effect, high);
 		break;
 	case MULTIPLY:
-		effect_sum(effect, high, bits(word, 21, 21) ? low : REGISTER_NONE, 0);
-		effect_index(effect, bits(word, 3, 0), 1);
-		effect->factor = (uint8_t)bits(word, 11, 8);
+		effect_product(effect, high, bits(word, 21, 21) ? low : REGISTER_NONE,
+		               bits(word, 3, 0), bits(word, 11, 8));
 		break;
 	case EXCLUSIVE:
 		exclusive(effect, word);
@@ -245,34 +243,24 @@ static void word_effect(struct effect *effect, uint32_t word)
 static void decode_effect(const struct decoder *decoder, const struct step *step,
                           const uint8_t *bytes, struct effect *effect)
 {
-	enum {
-		ALWAYS = 14
-	};
-	uint64_t pc = step->address + (decoder->is_thumb ? 4 : 8);
-	uint32_t word =
-	        (uint32_t)load_integer(bytes, decoder->is_thumb ? 2 : 4, decoder->big_endian);
-	unsigned condition = word >> 28;
+	uint32_t pc = (uint32_t)step->address + (decoder->is_thumb ? 4 : 8);
 
-	if (decoder->is_thumb) {
-		condition = decoder->if_then_state & 15 ? decoder->if_then_state >> 4 : ALWAYS;
-		if (step->length == 2)
-			thumb_narrow_effect(effect, word);
-		else
-			thumb_wide_effect(effect,
-			                  word << 16 | (uint32_t)load_integer(bytes + 2, 2,
-			                                                      decoder->big_endian));
-	} else {
-		word_effect(effect, word);
-	}
-	if (condition < ALWAYS)
-		effect->condition = (uint8_t)(CONDITION_FIRST + condition);
+	(void)bytes;
+	if (!decoder->is_thumb)
+		word_effect(effect, decoder->previous);
+	else if (step->length == 2)
+		thumb_narrow_effect(effect, decoder->previous);
+	else
+		thumb_wide_effect(effect, decoder->previous);
+	if (decoder->condition < CONDITION_ALWAYS)
+		effect->condition = CONDITION_FIRST + decoder->condition;
 
 	if (effect->base == ARM_PC) {
 		effect->base = REGISTER_IMAGE;
-		effect->offset += (int64_t)(pc & ~(uint64_t)3);
+		effect->offset += pc & ~3U;
 	} else if (effect->index == ARM_PC) { /* as an operand, Thumb does not round it */
 		effect->index = REGISTER_IMAGE;
-		effect->offset += (int64_t)pc;
+		effect->offset += pc;
 	}
 }
 

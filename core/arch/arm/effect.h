@@ -2,13 +2,8 @@
 #ifndef CORE_ARCH_ARM_EFFECT_H
 #define CORE_ARCH_ARM_EFFECT_H
 
+#include "core/arch/arm/arm.h"
 #include "core/arch/effect.h"
-
-enum {
-	ARM_SP = 13,
-	ARM_LR,
-	ARM_PC,
-};
 
 enum arm_operation {
 	ARM_OTHER,

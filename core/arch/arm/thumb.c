@@ -22,8 +22,8 @@ static const struct pattern narrow_patterns[] = {
         {0xff00, 0xbd00, ARM_POP_LIST},
         {0xff00, 0xbc00, ROLE_FREE_STACK},
         {0xff80, 0xb000, ROLE_FREE_STACK},
-        {0xff00, 0xb600, ARM_REFUSED}, /* cps, setend */
-        {0xff00, 0xbe00, ARM_REFUSED}, /* bkpt */
+        {0xff00, 0xb600, ARM_REFUSED_INERT}, /* cps, setend */
+        {0xff00, 0xbe00, ARM_REFUSED},       /* bkpt */
         {0xffff, 0xbf00, ROLE_NOP},
         {0xffff, 0x46c0, ROLE_NOP},
         {0xffff, 0x0000, ROLE_NOP},    /* as assemblers pad data */
@@ -44,7 +44,8 @@ static const struct pattern wide_patterns[] = {
         {0xfff0d000, 0xf3e08000, ROLE_NONE}, /* mrs */
         {0xfff0f000, 0xf7f0a000, ROLE_TRAP},
         {0xffffff00, 0xf3de8f00, ARM_EXCEPTION_RETURN},
-        {0xfb80d000, 0xf3808000, ARM_REFUSED}, /* msr, cps, barriers, hints, smc */
+        {0xffc0d000, 0xf3808000, ARM_REFUSED_INERT}, /* msr, cps, barriers, hints */
+        {0xfb80d000, 0xf3808000, ARM_REFUSED},       /* smc, hvc */
         {0xf800d000, 0xf0008000, ARM_CONDITIONAL_BRANCH},
         {0xfbff8000, 0xf20f0000, ARM_ADDRESS},
         {0xfbf08f00, 0xf1b00f00, ARM_COMPARE_CONSTANT},
@@ -54,7 +55,8 @@ static const struct pattern wide_patterns[] = {
         {0xfe00000f, 0xea00000d, ARM_REFUSED}, /* sp as the second operand */
 
         {0xff3f0e00, 0xed1f0a00, ARM_FLOAT_LITERAL},
-        {0xec000000, 0xec000000, ARM_REFUSED}, /* coprocessors, VFP, NEON */
+        {0xff100010, 0xee000010, ARM_REFUSED_INERT}, /* mcr */
+        {0xec000000, 0xec000000, ARM_REFUSED},       /* coprocessors, VFP, NEON */
         {0xffffffe0, 0xe8dff000, ARM_TABLE_BRANCH},
         {0xfff0ffe0, 0xe8d0f000, ARM_JUMP_REGISTER},
         {0xfff000c0, 0xe8d00080, ARM_REFUSED}, /* lda */
@@ -80,56 +82,45 @@ static const struct pattern wide_patterns[] = {
         {0, 0, ROLE_NONE},
 };
 
-static int64_t long_offset(uint32_t word)
+uint32_t thumb_constant(uint32_t word)
 {
-	uint32_t sign = bits(word, 26, 26);
-
-	return sign_extend(sign << 24 | (bits(word, 13, 13) == sign ? 1U << 23 : 0) |
-	                           (bits(word, 11, 11) == sign ? 1U << 22 : 0) |
-	                           bits(word, 25, 16) << 12 | bits(word, 10, 0) << 1,
-	                   25);
-}
-
-static int64_t conditional_offset(uint32_t word)
-{
-	return sign_extend(bits(word, 26, 26) << 20 | bits(word, 11, 11) << 19 |
-	                           bits(word, 13, 13) << 18 | bits(word, 21, 16) << 12 |
-	                           bits(word, 10, 0) << 1,
-	                   21);
+	return bits(word, 26, 26) << 11 | bits(word, 14, 12) << 8 | bits(word, 7, 0);
 }
 
 /* Gives the condition that the branch itself carries. */
 static unsigned decode_branch(unsigned kind, uint32_t word, struct step *step)
 {
-	switch (kind) {
-	case ARM_BRANCH_ON_ZERO:
+	/* Bit 16, which no halfword has, keeps it positive. */
+	static const struct field on_zero = {2, 0, {{1, 5, 3}, {6, 1, 9}, {7, 1, 16}, {0}}};
+	static const struct field short_conditional = {2, 0, {{1, 8, 0}, {0}}};
+	static const struct field short_branch = {2, 0, {{1, 11, 0}, {0}}};
+	const struct field *offset = &thumb_branch;
+	unsigned condition = CONDITION_ALWAYS;
+
+	if (kind == ARM_BRANCH_ON_ZERO) {
 		/* The kernel simulates cbz whole, so a probe on it always fires. */
-		step_branch(step, FLOW_JUMP, 4 + (bits(word, 9, 9) << 6 | bits(word, 7, 3) << 1));
+		offset = &on_zero;
 		step->falls_through = true;
-		break;
-	case ARM_SHORT_CONDITIONAL_BRANCH:
-		step_branch(step, FLOW_JUMP, 4 + sign_extend(bits(word, 7, 0) << 1, 9));
-		return bits(word, 11, 8);
-	case ARM_CONDITIONAL_BRANCH:
-		step_branch(step, FLOW_JUMP, 4 + conditional_offset(word));
-		return bits(word, 25, 22);
-	case ARM_SHORT_BRANCH:
-		step_branch(step, FLOW_JUMP, 4 + sign_extend(bits(word, 10, 0) << 1, 12));
-		break;
-	default:
-		step_branch(step, kind == ARM_BRANCH ? FLOW_JUMP : FLOW_CALL,
-		            4 + long_offset(word));
-		if (kind == ARM_CALL_OTHER_SET)
-			step->target &= ~3ULL;
+	} else if (kind == ARM_SHORT_CONDITIONAL_BRANCH) {
+		offset = &short_conditional;
+		condition = bits(word, 11, 8);
+	} else if (kind == ARM_CONDITIONAL_BRANCH) {
+		offset = &thumb_conditional;
+		condition = bits(word, 25, 22);
+	} else if (kind == ARM_SHORT_BRANCH) {
+		offset = &short_branch;
 	}
-	return CONDITION_ALWAYS;
+	step_branch(step, kind < ARM_CALL ? FLOW_JUMP : FLOW_CALL,
+	            4 + (int32_t)field_get(offset, word));
+	if (kind == ARM_CALL_OTHER_SET)
+		step->target &= ~3ULL;
+	return condition;
 }
 
 static void decode_other(struct decoder *decoder, unsigned kind, uint32_t word, struct step *step)
 {
 	uint32_t pc = (uint32_t)step->address + 4;
-	uint32_t wide_constant =
-	        bits(word, 26, 26) << 11 | bits(word, 14, 12) << 8 | bits(word, 7, 0);
+	uint32_t wide_constant = thumb_constant(word);
 
 	switch (kind) {
 	case ARM_IF_THEN:
@@ -182,4 +173,5 @@ void thumb_decode(struct decoder *decoder, const uint8_t *bytes, struct step *st
 	else
 		decode_other(decoder, kind, word, step);
 	arm_apply_condition(decoder, state ? state >> 4 : condition, step);
+	decoder->previous = word;
 }

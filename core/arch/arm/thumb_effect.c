@@ -4,7 +4,7 @@
 static void transfer(struct effect *effect, bool is_load, unsigned size, unsigned target,
                      unsigned base, uint32_t offset)
 {
-	effect_access(effect, is_load, size, base, offset);
+	effect_access(effect, is_load, size, base, (int32_t)offset);
 	effect_move(effect, target);
 }
 
@@ -26,9 +26,7 @@ static void two_registers(struct effect *effect, uint32_t half)
 		effect_index(effect, bits(half, 6, 3), 1);
 		arm_operate(effect, bits(half, 9, 9) ? ARM_MOVE : ARM_ADD, target, target);
 	} else if (operation == MUL) {
-		effect_sum(effect, target, REGISTER_NONE, 0);
-		effect_index(effect, target, 1);
-		effect->factor = (uint8_t)bits(half, 5, 3);
+		effect_product(effect, target, REGISTER_NONE, target, bits(half, 5, 3));
 	} else if (operation != TST && operation != CMP && operation != CMN) {
 		effect_clobber(effect, target);
 	}
@@ -80,7 +78,7 @@ void thumb_narrow_effect(struct effect *effect, uint32_t half)
 
 	switch (bits(half, 15, 12)) {
 	case 0: /* lsl, lsr */
-		effect_index(effect, bits(half, 5, 3), (int64_t)1 << bits(half, 10, 6));
+		effect_index(effect, bits(half, 5, 3), (int32_t)(1U << bits(half, 10, 6)));
 		arm_operate(effect, bit_11 ? ARM_OTHER : ARM_MOVE, low, 0);
 		break;
 	case 1: /* asr; add and sub of three operands */
@@ -93,10 +91,10 @@ void thumb_narrow_effect(struct effect *effect, uint32_t half)
 		break;
 	case 2: /* mov, cmp */
 		if (!bit_11)
-			effect_sum(effect, high, REGISTER_NONE, byte);
+			effect_sum(effect, high, REGISTER_NONE, (int32_t)byte);
 		break;
 	case 3:
-		effect_sum(effect, high, high, bit_11 ? -(int64_t)byte : byte);
+		effect_sum(effect, high, high, (int32_t)(bit_11 ? -byte : byte));
 		break;
 	case 4:
 		if (bit_11)
@@ -108,7 +106,7 @@ void thumb_narrow_effect(struct effect *effect, uint32_t half)
 		transfer(effect, bit_11, 4, high, ARM_SP, byte * 4);
 		break;
 	case 10:
-		effect_sum(effect, high, bit_11 ? ARM_SP : ARM_PC, byte << 2);
+		effect_sum(effect, high, bit_11 ? ARM_SP : ARM_PC, (int32_t)byte * 4);
 		break;
 	case 11:
 		miscellaneous(effect, half);
@@ -157,7 +155,7 @@ static void data_processing(struct effect *effect, uint32_t word, uint32_t const
 		operation = ARM_OTHER;
 	else
 		effect_index(effect, bits(word, 3, 0),
-		             (int64_t)1 << (bits(word, 14, 12) << 2 | bits(word, 7, 6)));
+		             (int32_t)(1U << (bits(word, 14, 12) << 2 | bits(word, 7, 6))));
 	arm_operate(effect, operation, bits(word, 11, 8), first);
 }
 
@@ -186,7 +184,7 @@ static void exclusive(struct effect *effect, uint32_t word)
 	unsigned size = is_word ? 4 : 1U << bits(word, 5, 4);
 
 	effect_access(effect, is_load, size, bits(word, 19, 16),
-	              is_word ? bits(word, 7, 0) << 2 : 0);
+	              is_word ? (int32_t)bits(word, 7, 0) * 4 : 0);
 	if (is_load)
 		effect_move(effect, bits(word, 15, 12));
 	else
@@ -227,7 +225,7 @@ void thumb_wide_effect(struct effect *effect, uint32_t word)
 {
 	unsigned first = bits(word, 19, 16), second = bits(word, 15, 12),
 	         target = bits(word, 11, 8);
-	uint32_t constant = bits(word, 26, 26) << 11 | bits(word, 14, 12) << 8 | bits(word, 7, 0);
+	uint32_t constant = thumb_constant(word);
 
 	switch (pattern_find(forms, word)) {
 	case MULTIPLE:
@@ -246,7 +244,7 @@ void thumb_wide_effect(struct effect *effect, uint32_t word)
 		break;
 	case ADD_WIDE:
 		effect_sum(effect, target, first,
-		           bits(word, 23, 23) ? -(int64_t)constant : constant);
+		           (int32_t)(bits(word, 23, 23) ? -constant : constant));
 		break;
 	case MOVE_HALF:
 		arm_move_half(effect, bits(word, 23, 23), target, first << 12 | constant);
@@ -262,9 +260,8 @@ void thumb_wide_effect(struct effect *effect, uint32_t word)
 		wide_transfer(effect, word);
 		break;
 	case MULTIPLY:
-		effect_sum(effect, target, second == ARM_PC ? REGISTER_NONE : second, 0);
-		effect_index(effect, first, 1);
-		effect->factor = (uint8_t)bits(word, 3, 0);
+		effect_product(effect, target, second == ARM_PC ? REGISTER_NONE : second, first,
+		               bits(word, 3, 0));
 		break;
 	case SETS_TWO:
 		effect_clobber(effect, second);

@@ -82,12 +82,12 @@ void arm64_decode(struct decoder *decoder, const uint8_t *bytes, struct step *st
 	case JUMP:
 	case CALL:
 		step_branch(step, kind == JUMP ? FLOW_JUMP : FLOW_CALL,
-		            sign_extend(bits(word, 25, 0) << 2, 28));
+		            signed_bits(word, 25, 0) * 4);
 		break;
 	case CONDITIONAL_JUMP:
 	case TEST_AND_JUMP:
 		step_branch(step, FLOW_JUMP,
-		            sign_extend(bits(word, 23, 5) << 2, kind == TEST_AND_JUMP ? 16 : 21));
+		            signed_bits(word, kind == TEST_AND_JUMP ? 18 : 23, 5) * 4);
 		step->falls_through = true;
 		break;
 	case THROUGH_REGISTER:
@@ -98,8 +98,7 @@ void arm64_decode(struct decoder *decoder, const uint8_t *bytes, struct step *st
 		if (!decoder->is_kernel || bits(word, 26, 26) || bits(word, 31, 30) == 3)
 			step->obstacle = OBSTACLE_REFUSED;
 		decoder->role = ROLE_LITERAL;
-		decoder->literal.start =
-		        step->address + (uint64_t)sign_extend(bits(word, 23, 5) << 2, 21);
+		decoder->literal.start = step->address + (uint64_t)(signed_bits(word, 23, 5) * 4);
 		decoder->literal.end = decoder->literal.start + (bits(word, 30, 30) ? 8 : 4);
 		break;
 	case REFUSED:

@@ -2,6 +2,7 @@
 
 #include "core/arch/convention.h"
 #include "core/arch/effect.h"
+#include "core/arch/names.h"
 
 static const char registers[][7] = {
         "%x0",  "%x1",  "%x2",  "%x3",  "%x4",  "%x5",  "%x6",  "%x7",  "%x8",  "%x9",  "%x10",
@@ -10,10 +11,10 @@ static const char registers[][7] = {
 };
 
 static const struct patch_table patch_tables[] = {
-        {.kind = PATCH_JUMP_LABEL, .stride = 16},
-        {.kind = PATCH_FIX_UP, .stride = 12},
-        {.kind = PATCH_FIX_UP, .stride = 8},
-        {PATCH_ALTERNATIVE, 12, .length_offset = 10},
+        {&jump_table, PATCH_JUMP_LABEL, .stride = 16},
+        {&exception_table, PATCH_FIX_UP, .stride = 12},
+        {&exception_table, PATCH_FIX_UP, .stride = 8},
+        {&alternatives_table, PATCH_ALTERNATIVE, 12, .length_offset = 10},
         {0},
 };
 
@@ -29,6 +30,9 @@ const struct arch arch_arm64 = {
         .pad_size = 8,
         .pad_patched = 4,
         .convention = &arm64_convention,
+        .relocations = HAS_RELOCATIONS ? arm64_relocations : NULL,
+        .register_named = HAS_REGISTER_NAMES ? arm64_register : NULL,
+        .ftrace_stub = "_mcount",
         .decode = CONFIG_DECODE ? arm64_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
         .effects = CONFIG_WHERE ? &arm64_effects : NULL,

@@ -41,11 +41,11 @@ static void single_transfer(struct effect *effect, uint32_t word)
 	effect_access(effect, operation, size, bits(word, 9, 5), 0);
 	move_data(effect, word, 0);
 	if (bits(word, 24, 24)) {
-		effect->offset = (int64_t)bits(word, 21, 10) * size;
+		effect->offset = (int32_t)(bits(word, 21, 10) * size);
 	} else if (bits(word, 21, 21)) {
-		effect_index(effect, general(word, 16), bits(word, 12, 12) ? size : 1);
+		effect_index(effect, general(word, 16), bits(word, 12, 12) ? (int32_t)size : 1);
 	} else {
-		effect->offset = sign_extend(word >> 12, 9);
+		effect->offset = signed_bits(word, 20, 12);
 		advance(effect, bits(word, 11, 10));
 	}
 }
@@ -55,7 +55,7 @@ static void pair(struct effect *effect, uint32_t word)
 	unsigned size = 4U << (is_vector(word) ? bits(word, 31, 30) : bits(word, 31, 31));
 
 	effect_access(effect, bits(word, 22, 22), 2 * size, bits(word, 9, 5),
-	              sign_extend(word >> 15, 7) * size);
+	              signed_bits(word, 21, 15) * (int32_t)size);
 	move_data(effect, word, 0);
 	move_data(effect, word, 10);
 	advance(effect, bits(word, 24, 23));
@@ -92,12 +92,11 @@ static void move_wide(struct effect *effect, uint32_t word)
 	uint64_t value = (uint64_t)bits(word, 20, 5) << shift;
 
 	if (bits(word, 29, 29)) { /* movk */
-		effect_sum(effect, target, target, bits(word, 20, 5));
+		effect_sum(effect, target, target, (int32_t)bits(word, 20, 5));
 		effect->kind = EFFECT_INSERT;
 		effect->shift = (uint8_t)shift;
 	} else {
-		effect_sum(effect, target, REGISTER_NONE,
-		           (int64_t)(bits(word, 30, 30) ? value : ~value));
+		effect_constant(effect, target, REGISTER_NONE, bits(word, 30, 30) ? value : ~value);
 	}
 }
 
@@ -108,9 +107,8 @@ static void bitfield(struct effect *effect, uint32_t word)
 	unsigned width = 32U << bits(word, 31, 31);
 
 	if (top < rotation || (!rotation && top == 31)) {
-		effect_sum(effect, general(word, 0), REGISTER_NONE, 0);
-		effect_index(effect, general(word, 5),
-		             (int64_t)((uint64_t)1 << ((width - rotation) & (width - 1))));
+		effect_shift(effect, general(word, 0), general(word, 5),
+		             (width - rotation) & (width - 1));
 		effect->is_narrow |= !rotation;
 	} else {
 		effect_clobber(effect, general(word, 0));
@@ -119,19 +117,20 @@ static void bitfield(struct effect *effect, uint32_t word)
 
 static void add(struct effect *effect, uint32_t word)
 {
-	int64_t sign = bits(word, 30, 30) ? -1 : 1;
+	int32_t sign = bits(word, 30, 30) ? -1 : 1;
 	bool is_shifted = bits(word, 27, 27) && !bits(word, 21, 21);
 	/* Only the forms with a constant or an extension can name sp. */
 	unsigned target = is_shifted || bits(word, 29, 29) ? general(word, 0) : bits(word, 4, 0);
 
 	effect_sum(effect, target, is_shifted ? general(word, 5) : bits(word, 9, 5), 0);
 	if (!bits(word, 27, 27))
-		effect->offset = sign * (bits(word, 21, 10) << 12 * bits(word, 22, 22));
-	else if (bits(word, 23, 22) || (is_shifted && bits(word, 15, 15)))
+		effect->offset =
+		        (int32_t)(sign * (int32_t)(bits(word, 21, 10) << 12 * bits(word, 22, 22)));
+	else if (bits(word, 23, 22) || (is_shifted && bits(word, 15, 14)))
 		effect_index(effect, REGISTER_UNKNOWN, 1);
 	else
 		effect_index(effect, general(word, 16),
-		             sign * ((int64_t)1 << bits(word, is_shifted ? 14 : 12, 10)));
+		             sign * (1 << bits(word, is_shifted ? 13 : 12, 10)));
 }
 
 enum form {
@@ -196,8 +195,8 @@ static void memory_effect(struct effect *effect, enum form form, uint32_t word, 
 {
 	if (form == LITERAL) {
 		effect_access(effect, true, 4U << bits(word, is_vector(word) ? 31 : 30, 30),
-		              REGISTER_IMAGE,
-		              (int64_t)(address + (uint64_t)sign_extend(word >> 5, 19) * 4));
+		              REGISTER_IMAGE, 0);
+		effect->offset = (int64_t)(address + (uint64_t)(signed_bits(word, 23, 5) * 4));
 		move_data(effect, word, 0);
 	} else if (form == EXCLUSIVE) {
 		exclusive(effect, word);
@@ -221,7 +220,7 @@ static void memory_effect(struct effect *effect, enum form form, uint32_t word, 
 
 static uint64_t relative_address(uint32_t word, uint64_t address)
 {
-	uint64_t offset = (uint64_t)sign_extend(bits(word, 23, 5) << 2 | bits(word, 30, 29), 21);
+	uint64_t offset = (uint64_t)(signed_bits(word, 23, 5) * 4 + (int32_t)bits(word, 30, 29));
 
 	return bits(word, 31, 31) ? ((address >> 12) + offset) << 12 : address + offset;
 }
@@ -239,8 +238,8 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 	case NOTHING:
 		break;
 	case ADDRESS:
-		effect_sum(effect, target, REGISTER_IMAGE,
-		           (int64_t)relative_address(word, step->address));
+		effect_constant(effect, target, REGISTER_IMAGE,
+		                relative_address(word, step->address));
 		break;
 	case READS_THREAD:
 	case READS_PER_CPU:
@@ -272,9 +271,10 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 		}
 		break;
 	case MULTIPLY:
-		effect_sum(effect, target, general(word, 10), 0);
-		effect_index(effect, general(word, 5), bits(word, 15, 15) ? -1 : 1);
-		effect->factor = (uint8_t)general(word, 16);
+		effect_product(effect, target, general(word, 10), general(word, 5),
+		               general(word, 16));
+		if (bits(word, 15, 15))
+			effect->scale = -1;
 		break;
 	default:
 		memory_effect(effect, form, word, step->address);

@@ -1,5 +1,6 @@
 /* RV32 and RV64, with compressed instructions. */
 #include "core/arch/decode.h"
+#include "core/arch/riscv/fields.h"
 
 enum {
 	RA = 1,
@@ -62,34 +63,9 @@ static const struct pattern compressed_patterns[] = {
         {0, 0, ROLE_NONE},
 };
 
-static int64_t jump_offset(uint32_t word)
+static void branch(struct step *step, enum flow flow, const struct field *offset, uint32_t word)
 {
-	return sign_extend(bits(word, 31, 31) << 20 | bits(word, 19, 12) << 12 |
-	                           bits(word, 20, 20) << 11 | bits(word, 30, 21) << 1,
-	                   21);
-}
-
-static int64_t branch_offset(uint32_t word)
-{
-	return sign_extend(bits(word, 31, 31) << 12 | bits(word, 7, 7) << 11 |
-	                           bits(word, 30, 25) << 5 | bits(word, 11, 8) << 1,
-	                   13);
-}
-
-static int64_t short_jump_offset(uint32_t word)
-{
-	return sign_extend(bits(word, 12, 12) << 11 | bits(word, 8, 8) << 10 |
-	                           bits(word, 10, 9) << 8 | bits(word, 6, 6) << 7 |
-	                           bits(word, 7, 7) << 6 | bits(word, 2, 2) << 5 |
-	                           bits(word, 11, 11) << 4 | bits(word, 5, 3) << 1,
-	                   12);
-}
-
-static int64_t short_branch_offset(uint32_t word)
-{
-	return sign_extend(bits(word, 12, 12) << 8 | bits(word, 6, 5) << 6 | bits(word, 2, 2) << 5 |
-	                           bits(word, 11, 10) << 3 | bits(word, 4, 3) << 1,
-	                   9);
+	step_branch(step, flow, (int32_t)field_get(offset, word));
 }
 
 static void jump_register(const struct decoder *decoder, uint32_t word, unsigned link,
@@ -98,8 +74,9 @@ static void jump_register(const struct decoder *decoder, uint32_t word, unsigned
 	uint32_t before = decoder->previous;
 
 	if (bits(before, 6, 0) == OPCODE_AUIPC && bits(before, 11, 7) == base)
-		step_branch(step, link ? FLOW_CALL : FLOW_JUMP,
-		            sign_extend(before & 0xfffff000, 32) + sign_extend(word >> 20, 12) - 4);
+		step_branch(
+		        step, link ? FLOW_CALL : FLOW_JUMP,
+		        (int32_t)((before & 0xfffff000) + (uint32_t)signed_bits(word, 31, 20) - 4));
 	else if (link)
 		step->flow = FLOW_CALL;
 	else if (base == RA)
@@ -133,17 +110,17 @@ void riscv_decode(struct decoder *decoder, const uint8_t *bytes, struct step *st
 		kind = ROLE_NONE;
 	switch (kind) {
 	case JAL:
-		step_branch(step, destination ? FLOW_CALL : FLOW_JUMP, jump_offset(word));
+		branch(step, destination ? FLOW_CALL : FLOW_JUMP, &riscv_jump, word);
 		break;
 	case BRANCH:
-		step_branch(step, FLOW_JUMP, branch_offset(word));
+		branch(step, FLOW_JUMP, &riscv_branch, word);
 		break;
 	case C_J:
 	case C_JAL:
-		step_branch(step, kind == C_J ? FLOW_JUMP : FLOW_CALL, short_jump_offset(word));
+		branch(step, kind == C_J ? FLOW_JUMP : FLOW_CALL, &riscv_short_jump, word);
 		break;
 	case C_BRANCH:
-		step_branch(step, FLOW_JUMP, short_branch_offset(word));
+		branch(step, FLOW_JUMP, &riscv_short_branch, word);
 		break;
 	case JALR:
 		jump_register(decoder, word, destination, bits(word, 19, 15), step);

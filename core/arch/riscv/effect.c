@@ -1,5 +1,6 @@
 /* The effects of RISC-V instructions, compressed ones included. */
 #include "core/arch/effect.h"
+#include "core/arch/riscv/fields.h"
 
 enum {
 	SP = 2,
@@ -38,8 +39,7 @@ static unsigned source(uint32_t word, unsigned low)
 static void shift(struct effect *effect, unsigned target, unsigned from, bool is_right,
                   unsigned amount)
 {
-	effect_sum(effect, target, REGISTER_NONE, 0);
-	effect_index(effect, from, is_right ? 1 : (int64_t)((uint64_t)1 << amount));
+	effect_shift(effect, target, from, is_right ? 0 : amount);
 	effect->shift = is_right ? (uint8_t)amount : 0;
 }
 
@@ -48,7 +48,7 @@ static void with_immediate(struct effect *effect, uint32_t word, unsigned target
 	unsigned operation = bits(word, 14, 12), variant = bits(word, 31, 26);
 
 	if (!operation)
-		effect_sum(effect, target, source(word, 15), sign_extend(word >> 20, 12));
+		effect_sum(effect, target, source(word, 15), signed_bits(word, 31, 20));
 	else if ((operation == 1 && (!variant || variant == 2)) || (operation == 5 && !variant))
 		shift(effect, target, source(word, 15), operation == 5, bits(word, 25, 20));
 	else
@@ -71,8 +71,7 @@ static void with_registers(struct effect *effect, uint32_t word, unsigned target
 		effect_sum(effect, target, first, 0);
 		effect_index(effect, second, variant == ADD ? 1 : -1);
 	} else if (!operation && variant == MULTIPLY) {
-		shift(effect, target, first, false, 0);
-		effect->factor = (uint8_t)second;
+		effect_product(effect, target, REGISTER_NONE, first, second);
 	} else if (variant == SHIFT_AND_ADD || (!operation && variant == ADD_UNSIGNED_WORD)) {
 		effect_sum(effect, target, second, 0);
 		effect_index(effect, first, 1 << (operation >> 1));
@@ -88,7 +87,7 @@ static void transfer(struct effect *effect, uint32_t word, unsigned target)
 	bool is_load = opcode < STORE, is_float = opcode == LOAD_FLOAT || opcode == STORE_FLOAT;
 
 	effect_access(effect, is_load, 1U << (width & 3), source(word, 15),
-	              sign_extend(is_load ? word >> 20 : bits(word, 31, 25) << 5 | target, 12));
+	              is_load ? signed_bits(word, 31, 20) : (int32_t)field_get(&riscv_store, word));
 	if (opcode == ATOMIC) {
 		unsigned operation = bits(word, 31, 27); /* 2 is lr, and 3 is sc */
 
@@ -105,7 +104,7 @@ static void transfer(struct effect *effect, uint32_t word, unsigned target)
 static void full_effect(struct effect *effect, uint32_t word, uint64_t address)
 {
 	unsigned opcode = bits(word, 6, 0), target = bits(word, 11, 7);
-	int64_t upper = sign_extend(word & 0xfffff000, 32);
+	int32_t upper = (int32_t)(word & 0xfffff000);
 
 	effect->is_narrow = opcode == IMMEDIATE_32 || opcode == REGISTERS_32;
 	switch (opcode) {
@@ -125,7 +124,7 @@ static void full_effect(struct effect *effect, uint32_t word, uint64_t address)
 		with_registers(effect, word, target);
 		break;
 	case AUIPC:
-		effect_sum(effect, target, REGISTER_IMAGE, (int64_t)(address + (uint64_t)upper));
+		effect_constant(effect, target, REGISTER_IMAGE, address + (uint64_t)upper);
 		break;
 	case LUI:
 		effect_sum(effect, target, REGISTER_NONE, upper);
@@ -158,7 +157,7 @@ static void compressed_transfer(struct effect *effect, uint32_t half, bool is_64
 		/* The bits that alignment would make zero carry the high ones. */
 		offset = (offset & -size) | (offset & (size - 1)) << 6;
 	}
-	effect_access(effect, is_load, size, base, offset);
+	effect_access(effect, is_load, size, base, (int32_t)offset);
 	if (!is_float)
 		effect_move(effect, data);
 }
@@ -179,17 +178,22 @@ static void compressed_arithmetic(struct effect *effect, uint32_t half, unsigned
 	}
 }
 
+/* Bit 16, which no halfword has, keeps the first positive. */
+static const struct field stack_offset = {
+        2, 0, {{2, 1, 6}, {3, 1, 5}, {4, 2, 11}, {6, 4, 7}, {10, 1, 16}, {0}}};
+static const struct field stack_change = {
+        2, 0, {{4, 1, 6}, {5, 1, 2}, {6, 1, 5}, {7, 2, 3}, {9, 1, 12}, {0}}};
+
 static void compressed_effect(struct effect *effect, uint32_t half, bool is_64_bit)
 {
 	unsigned target = bits(half, 11, 7), amount = bits(half, 12, 12) << 5 | bits(half, 6, 2);
-	int64_t constant = sign_extend(amount, 6);
+	int32_t constant = signed_bits(amount, 5, 0);
 
 	/* In octal: the quadrant, then the function. */
 	switch (bits(half, 1, 0) << 3 | bits(half, 15, 13)) {
 	case 000:
 		effect_sum(effect, 8 + bits(half, 4, 2), SP,
-		           bits(half, 10, 7) << 6 | bits(half, 12, 11) << 4 |
-		                   bits(half, 5, 5) << 3 | bits(half, 6, 6) << 2);
+		           (int32_t)field_get(&stack_offset, half));
 		break;
 	case 004: /* Zcb's loads and stores of bytes and halfwords */
 		effect->kind = EFFECT_OPAQUE;
@@ -207,10 +211,7 @@ static void compressed_effect(struct effect *effect, uint32_t half, bool is_64_b
 		break;
 	case 013:
 		if (target == SP)
-			effect_sum(effect, SP, SP,
-			           (constant < 0 ? -512 : 0) +
-			                   (int)(bits(half, 4, 3) << 7 | bits(half, 5, 5) << 6 |
-			                         bits(half, 2, 2) << 5 | bits(half, 6, 6) << 4));
+			effect_sum(effect, SP, SP, (int32_t)field_get(&stack_change, half));
 		else
 			effect_sum(effect, target, REGISTER_NONE, constant * 4096);
 		break;
@@ -238,8 +239,9 @@ static void compressed_effect(struct effect *effect, uint32_t half, bool is_64_b
 static void decode_effect(const struct decoder *decoder, const struct step *step,
                           const uint8_t *bytes, struct effect *effect)
 {
-	uint32_t word = (uint32_t)load_integer(bytes, 4, false);
+	uint32_t word = decoder->previous;
 
+	(void)bytes;
 	if (step->length == 2)
 		compressed_effect(effect, word, decoder->arch->word_size == 8);
 	else

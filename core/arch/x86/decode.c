@@ -115,7 +115,7 @@ void x86_decode(struct decoder *decoder, const uint8_t *bytes, struct step *step
 	case JUMP:
 	case CALL:
 		step_branch(step, kind == CALL ? FLOW_CALL : FLOW_JUMP,
-		            parts.length + parts.immediate);
+		            (int32_t)(parts.length + parts.immediate));
 		step->falls_through = kind == CONDITIONAL_JUMP;
 		break;
 	case JUMP_INDIRECT:

@@ -2,6 +2,7 @@
 
 #include "core/arch/convention.h"
 #include "core/arch/effect.h"
+#include "core/arch/names.h"
 
 static const char registers_64[][7] = {
         "%ax", "%dx", "%cx",  "%bx",  "%si",  "%di",  "%bp",  "%sp",
@@ -11,11 +12,18 @@ static const char registers_64[][7] = {
 /* Older i386 kernels save no sp when they trap from kernel mode. */
 static const char registers_32[][7] = {"%ax", "%cx", "%dx", "%bx", "$stack", "%bp", "%si", "%di"};
 
+static const struct table_names static_calls = {".static_call_sites", "__start_static_call_sites",
+                                                "__stop_static_call_sites"};
+
 static const struct patch_table patch_tables[] = {
-        {.kind = PATCH_JUMP_LABEL, .stride = 16},     {.kind = PATCH_JUMP_LABEL, .stride = 12},
-        {.kind = PATCH_PLAIN_FIX_UP, .stride = 12},   {.kind = PATCH_STATIC_CALL, .stride = 8},
-        {PATCH_ALTERNATIVE, 14, .length_offset = 12}, {PATCH_ALTERNATIVE, 12, .length_offset = 10},
-        {PATCH_ALTERNATIVE, 13, .length_offset = 10}, {0},
+        {&jump_table, PATCH_JUMP_LABEL, .stride = 16},
+        {&jump_table, PATCH_JUMP_LABEL, .stride = 12},
+        {&exception_table, PATCH_PLAIN_FIX_UP, .stride = 12},
+        {&static_calls, PATCH_STATIC_CALL, .stride = 8},
+        {&alternatives_table, PATCH_ALTERNATIVE, 14, .length_offset = 12},
+        {&alternatives_table, PATCH_ALTERNATIVE, 12, .length_offset = 10},
+        {&alternatives_table, PATCH_ALTERNATIVE, 13, .length_offset = 10},
+        {0},
 };
 
 const struct arch arch_x86_64 = {
@@ -31,6 +39,12 @@ const struct arch arch_x86_64 = {
         .register_count = COUNT_OF(registers_64),
         .first_float_register = 17,
         .convention = &x86_64_convention,
+        .relocations = HAS_RELOCATIONS ? x86_64_relocations : NULL,
+        .register_named = HAS_REGISTER_NAMES ? x86_register : NULL,
+        .ftrace_stub = "__fentry__",
+        .return_thunk = "__x86_return_thunk",
+        .stub_is_pad = true,
+        .stub_takes_probe = true,
         .decode = CONFIG_DECODE ? x86_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
         .effects = CONFIG_WHERE ? &x86_64_effects : NULL,
@@ -48,6 +62,12 @@ const struct arch arch_i386 = {
         .register_count = COUNT_OF(registers_32),
         .first_float_register = 11,
         .convention = &i386_convention,
+        .relocations = HAS_RELOCATIONS ? i386_relocations : NULL,
+        .register_named = HAS_REGISTER_NAMES ? x86_register : NULL,
+        .ftrace_stub = "__fentry__",
+        .return_thunk = "__x86_return_thunk",
+        .stub_is_pad = true,
+        .stub_takes_probe = true,
         .decode = CONFIG_DECODE ? x86_decode : NULL,
         .patch_tables = CONFIG_DECODE ? patch_tables : NULL,
 };

@@ -162,7 +162,7 @@ static unsigned opcode_register(const struct x86_parts *parts)
 	return (parts->opcode & 7U) | (parts->rex & 1U) << 3;
 }
 
-static void address(struct effect *effect, const struct x86_parts *parts, uint64_t end)
+static void address(struct effect *effect, const struct x86_parts *parts)
 {
 	enum {
 		FS = 0x64,
@@ -171,8 +171,7 @@ static void address(struct effect *effect, const struct x86_parts *parts, uint64
 
 	effect->base = (uint8_t)dwarf_number(parts->base);
 	effect_index(effect, dwarf_number(parts->index), parts->scale);
-	effect->offset =
-	        (int64_t)((uint64_t)parts->displacement + (parts->base == X86_RIP ? end : 0));
+	effect->offset = parts->displacement;
 	if (parts->segment == FS || parts->segment == GS)
 		effect->segment = parts->segment == FS ? REGISTER_THREAD : REGISTER_PER_CPU;
 	if (parts->has_address_prefix)
@@ -201,8 +200,7 @@ static unsigned operand_size(const struct x86_parts *parts, unsigned use)
 	return parts->operand_size;
 }
 
-static void ordinary(struct effect *effect, const struct x86_parts *parts, unsigned use,
-                     uint64_t end)
+static void ordinary(struct effect *effect, const struct x86_parts *parts, unsigned use)
 {
 	unsigned size = operand_size(parts, use);
 	unsigned other = operand(parts, parts->reg, (use & SIZE_MASK) == SIZED ? size : 0);
@@ -214,7 +212,7 @@ static void ordinary(struct effect *effect, const struct x86_parts *parts, unsig
 		return;
 	}
 	if (parts->has_memory && use & UPDATES) {
-		address(effect, parts, end);
+		address(effect, parts);
 		effect->kind = size ? (uint8_t)(EFFECT_OPAQUE + (use & UPDATES)) : EFFECT_OPAQUE;
 		effect->size = (uint16_t)size;
 		if (use & COPIES) {
@@ -251,7 +249,7 @@ static bool linear(struct effect *effect, const struct x86_parts *parts)
 {
 	unsigned opcode = parts->opcode, first = dwarf_number(parts->rm);
 	unsigned other = dwarf_number(parts->reg), operation = opcode >> 3;
-	int64_t constant = parts->immediate;
+	int32_t constant = (int32_t)parts->immediate;
 
 	if (opcode == 0x81 || opcode == 0x83)
 		operation = parts->reg & 7;
@@ -259,18 +257,18 @@ static bool linear(struct effect *effect, const struct x86_parts *parts)
 		first = AX;
 
 	if ((operation == ADD || operation == SUBTRACT) && opcode & 1) {
-		int64_t sign = operation == ADD ? 1 : -1;
+		int32_t sign = operation == ADD ? 1 : -1;
 		bool has_registers = opcode < 0x40 && parts->has_modrm;
 		unsigned target = has_registers && opcode & 2 ? other : first;
 
-		effect_sum(effect, target, target, sign * constant);
+		effect_sum(effect, target, target, constant);
+		effect->offset *= sign;
 		if (has_registers)
 			effect_index(effect, opcode & 2 ? first : other, sign);
 	} else if (opcode == 0xc7 || ((opcode | 2) == 0x33 && first == other)) { /* mov, xor */
 		effect_sum(effect, first, REGISTER_NONE, constant);
 	} else if (opcode == 0xc1 && (parts->reg & 7) == 4) { /* shl */
-		effect_sum(effect, first, REGISTER_NONE, 0);
-		effect_index(effect, first, (int64_t)((uint64_t)1 << (constant & 63)));
+		effect_shift(effect, first, first, constant & 63);
 	} else if ((opcode | 2) == 0x6b) { /* imul */
 		effect_sum(effect, other, REGISTER_NONE, 0);
 		effect_index(effect, first, constant);
@@ -287,7 +285,7 @@ static bool linear(struct effect *effect, const struct x86_parts *parts)
 }
 
 /* One-byte opcodes that the table cannot describe. False for the others. */
-static bool special(struct effect *effect, const struct x86_parts *parts, uint64_t end)
+static bool special(struct effect *effect, const struct x86_parts *parts)
 {
 	unsigned opcode = parts->opcode, inside = opcode_register(parts);
 
@@ -297,7 +295,7 @@ static bool special(struct effect *effect, const struct x86_parts *parts, uint64
 		stack(effect, opcode == 0x9d, REGISTER_UNKNOWN);
 	} else if (opcode == 0x8d && parts->operand_size > 2) { /* lea */
 		effect_sum(effect, dwarf_number(parts->reg), REGISTER_NONE, 0);
-		address(effect, parts, end);
+		address(effect, parts);
 		effect->is_narrow = parts->operand_size == 4;
 	} else if ((opcode | 1) == 0xa5 || (opcode | 1) == 0xab) { /* movs, stos */
 		effect_access(effect, false, opcode & 1 ? parts->operand_size : 1, DI, 0);
@@ -307,9 +305,10 @@ static bool special(struct effect *effect, const struct x86_parts *parts, uint64
 		if (inside)
 			effect->clobbers = A | 1U << dwarf_number(inside);
 	} else if (opcode >> 4 == 0xb) { /* mov of a constant */
-		effect_sum(effect, operand(parts, inside, opcode & 8 ? 0 : 1),
-		           opcode & 8 && parts->operand_size > 2 ? REGISTER_NONE : REGISTER_UNKNOWN,
-		           parts->immediate);
+		effect_constant(effect, operand(parts, inside, opcode & 8 ? 0 : 1),
+		                opcode & 8 && parts->operand_size > 2 ? REGISTER_NONE
+		                                                      : REGISTER_UNKNOWN,
+		                (uint64_t)parts->immediate);
 	} else {
 		return !parts->has_memory && parts->operand_size > 2 && linear(effect, parts);
 	}
@@ -360,28 +359,34 @@ static unsigned escaped_use(struct effect *effect, const struct x86_parts *parts
 	return use;
 }
 
+static void by_table(struct effect *effect, const struct x86_parts *parts)
+{
+	const struct opcodes *run = parts->map ? escaped_opcodes : plain_opcodes;
+
+	while (run->last < parts->opcode)
+		run++;
+	effect->clobbers = run->clobbers;
+	ordinary(effect, parts,
+	         parts->map ? escaped_use(effect, parts, run->use)
+	                    : plain_use(effect, parts, run->use));
+	if (!parts->map && parts->opcode == 0xff && (parts->reg & 7) == 6)
+		effect->pushed = 8;
+}
+
 static void decode_effect(const struct decoder *decoder, const struct step *step,
                           const uint8_t *bytes, struct effect *effect)
 {
-	uint64_t end = step->address + step->length;
-	const struct opcodes *run;
 	struct x86_parts parts;
 
 	(void)decoder;
 	if (!x86_split(bytes, true, &parts) || parts.map > X86_MAP_0F) {
 		effect->clobbers = 0xffff & ~(1U << SP);
 		effect->kind = parts.has_memory ? EFFECT_OPAQUE : EFFECT_NONE;
-		return;
+	} else if (parts.map || !special(effect, &parts)) {
+		by_table(effect, &parts);
 	}
-	if (!parts.map && special(effect, &parts, end))
-		return;
-	for (run = parts.map ? escaped_opcodes : plain_opcodes; run->last < parts.opcode; run++)
-		;
-	effect->clobbers = run->clobbers;
-	ordinary(effect, &parts, (parts.map ? escaped_use : plain_use)(effect, &parts, run->use),
-	         end);
-	if (!parts.map && parts.opcode == 0xff && (parts.reg & 7) == 6)
-		effect->pushed = 8;
+	if (effect->base == REGISTER_IMAGE)
+		effect->offset = (int64_t)((uint64_t)effect->offset + step->address + step->length);
 }
 
 const struct effect_rules x86_64_effects = {
