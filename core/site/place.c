@@ -25,6 +25,8 @@ const char *symbol_refusal(struct image *image, const struct symbol *symbol, boo
 		return symbol->is_thumb
 		               ? format("the instruction there %s", obstacle_text(OBSTACLE_THUMB))
 		               : NULL;
+	if (image->kind == IMAGE_KERNEL && !symbol->name)
+		return "it has no symbol, as when another definition replaced a weak one";
 	switch (image->ops->barrier && symbol->name ? image->ops->barrier(image, symbol)
 	                                            : BARRIER_NONE) {
 	case BARRIER_BLACKLISTED:

@@ -1,15 +1,8 @@
 /* Where a variable is at a moment, allowing for what compilers leave unsaid. */
-#include <elf.h>
-
 #include "core/arch/convention.h"
 #include "core/image/lookup.h"
 #include "core/source/convention.h"
 #include "core/source/source.h"
-
-/* Where kprobes are not built on ftrace, its patch area at the start of a function is refused. */
-enum {
-	RISCV_ENTRY_PAD = 8
-};
 
 uint64_t function_pad_end(struct function *function)
 {
@@ -22,9 +15,10 @@ uint64_t function_pad_end(struct function *function)
 		step++;
 	if (step)
 		return step->address;
-	if (image->arch->machine == EM_RISCV && image_abilities(image, &abilities) &&
-	    !(abilities.can & CAN_KRETPROBE))
-		return function->symbol.address + RISCV_ENTRY_PAD;
+	/* A kernel that refuses return probes does so because it refuses ftrace's patch area. */
+	if (image->kind != IMAGE_PROGRAM && image->arch->pad_size &&
+	    image_abilities(image, &abilities) && !(abilities.can & CAN_KRETPROBE))
+		return function->symbol.address + image->arch->pad_size;
 	return function->symbol.address;
 }
 

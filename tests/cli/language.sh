@@ -75,6 +75,7 @@ refused 1 'did you mean $retval' 'f_int%return retval'
 refused 1 'write ->weight' 'f_item item.weight'
 refused 1 'outside an array of 8' 'f_item item->label[8]'
 refused 1 'floating-point register' 'f_float real'
+refused 1 'thread-local' 'main per_thread'
 refused 1 'no instruction starts there' f_int+1
 refused 1 'try * at its ends' 'f_int;sq'
 refused 1 'leave out the @FILE' f_int@other.c
@@ -184,3 +185,47 @@ compile x86_64 gcc -O2 -g -fno-var-tracking -o app 'a+b.c'
 definitions 'f_int a c'
 expect_stdout 'p:f_int a=%di:s32 c=%dx:s64'
 refused 1 -fno-var-tracking 'f_int:5 c'
+
+test_case 'one name finds each clone and namesake, and no cold part'
+cat >first.c <<'END'
+void __attribute__((cold)) stop(int);
+void use(int), other(int);
+static __attribute__((noinline)) void twin(int n) { use(n); use(n + 1); }
+static int split(int n)
+{
+	if (__builtin_expect(n < 5, 1))
+		return n;
+	for (int i = 0; i < n; i++) { use(i); use(i * n); use(i + n); use(i - n); use(i ^ n); }
+	return 0;
+}
+__attribute__((noinline)) void chilly(int n) { if (n == 7) { stop(n); use(1); stop(2); } use(n); }
+int (*volatile kept)(int) = split;
+int main(int n, char **words) { twin(n); twin(!words); other(n); chilly(n); return split(n) + split(n + 2); }
+END
+cat >second.c <<'END'
+volatile int sink;
+__attribute__((noinline)) void use(int n) { sink = n; }
+__attribute__((noinline, cold)) void stop(int n) { sink = -n; }
+static __attribute__((noinline)) void twin(int n) { use(n * 2); use(n); }
+void other(int n) { twin(n); twin(sink); }
+END
+# expect_sites_of NAME SYMBOL: the sites of NAME include every symbol like it but a cold part.
+expect_sites_of() {
+	nm app >symbols
+	expect_in has symbols " $2"
+	definitions "$1"
+	for address in $(grep " $1" symbols | grep -v '\.cold' | cut -d ' ' -f 1); do
+		expect_in has sites "$(printf '%#x' "0x$address")"
+	done
+}
+compile x86_64 gcc -O2 -g -o app first.c second.c
+expect_sites_of twin twin
+expect_equal "$(wc -l <sites)" 2
+expect_sites_of split split.part.0
+expect_sites_of chilly chilly.cold
+expect_equal "$(wc -l <sites)" 1
+compile x86_64 gcc -O2 -g -flto=1 -flto-partition=max -o app first.c second.c
+expect_sites_of twin twin.lto_priv
+compile x86_64 clang -O2 -g -flto=thin -fuse-ld=lld -Wl,--image-base=0,-z,separate-loadable-segments \
+	-o app first.c second.c
+expect_sites_of twin twin.llvm.

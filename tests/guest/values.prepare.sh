@@ -8,11 +8,12 @@ seed=${SEED:-1}
 # those with CONFIG_DEBUG_INFO_REDUCED with the last.
 usual='gcc,-O2 clang,-O2'
 others='gcc,-O0 clang,-O0 gcc,-Os clang,-O1 gcc,-O3 gcc,-O1 clang,-Os clang,-O3
+	gcc,-Og gcc,-O2,-gdwarf-4 gcc,-O2,-flto
 	gcc,-O2,-fno-var-tracking-assignments gcc,-O2,-fno-var-tracking'
 functions=10
 if [ "${EXHAUSTIVE:-0}" != 1 ]; then
 	# shellcheck disable=SC2086 # a list of words
-	others=$(printf '%s\n' $others | sed -n "$(((seed + ${#ARCH}) % 10 + 1))p")
+	others=$(printf '%s\n' $others | sed -n "$(((seed + ${#ARCH}) % 13 + 1))p")
 	functions=3
 fi
 [ "$ARCH" = arm ] && mode=-marm || mode=

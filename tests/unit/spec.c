@@ -99,7 +99,7 @@ static void wrong_specs_say_why(void)
 	        {"f:1%return", "only one of"},
 	        {"f%ret", "expected :LINE"},
 	        {"a-b=f", "event name"},
-	        {"fs/open.c", "takes :LINE"},
+	        {"/bin/true", "takes :LINE"},
 	        {"f *p", "p[0]"},
 	        {"f p->", "expected ->"},
 	        {"f a[i]", "constant"},
