@@ -104,61 +104,60 @@ bool starts_definition(const char *word)
 	return !*word || *word == ':' || *word == ' ';
 }
 
-/* Ends the text where `mark` points, and gives what follows; NULL for NULL. */
-static char *cut(char *mark)
+/* Ends the text at the first `mark`, and gives what follows; NULL if there is none. */
+static char *cut(char *text, char mark)
 {
-	if (mark)
-		*mark++ = '\0';
-	return mark;
+	char *at = strchr(text, mark);
+
+	if (at)
+		*at++ = '\0';
+	return at;
 }
 
 /* To the kernel a leading 0 means octal: such a number is refused, not read as another. */
 static bool parse_offset(const char *text, uint64_t *number)
 {
-	return text && !(text[0] == '0' && is_digit(text[1])) && parse_number(text, number);
+	return !(text[0] == '0' && is_digit(text[1])) && parse_number(text, number);
 }
 
-static void take_return_suffix(char *text, struct definition *site)
+/* What ends a place: an offset, unless `text` is NULL, and perhaps "%return". */
+static bool parse_place_end(const char *text, const char *suffix, struct definition *site)
 {
-	if (has_suffix(text, "%return")) {
-		cut(strrchr(text, '%'));
-		site->is_return = true;
-	}
+	site->is_return |= suffix != NULL;
+	return (!suffix || same(suffix, "return")) && (!text || parse_offset(text, &site->offset));
 }
 
 static bool parse_file_place(char *place, struct definition *site)
 {
-	char *offset = cut(strrchr(place, ':'));
+	char *offset = strrchr(place, ':');
 
 	site->path = place;
 	if (!offset)
 		return false;
-	char *semaphore = cut(strchr(offset, '('));
+	*offset++ = '\0';
+	char *semaphore = cut(offset, '(');
 
-	if (semaphore) {
-		const char *after = cut(strchr(semaphore, ')'));
-
-		if (!same(after, "") || !parse_offset(semaphore, &site->semaphore))
-			return false;
-	}
-	take_return_suffix(offset, site);
-	return parse_offset(offset, &site->offset);
+	if (semaphore &&
+	    !(same(cut(semaphore, ')'), "") && parse_offset(semaphore, &site->semaphore)))
+		return false;
+	return parse_place_end(offset, cut(offset, '%'), site);
 }
 
 static bool parse_place(char *place, struct definition *site)
 {
 	if (strchr(place, '/'))
 		return parse_file_place(place, site);
-	take_return_suffix(place, site);
-	if (is_digit(*place) && !strchr(place, ':'))
-		return parse_offset(place, &site->offset);
-	char *symbol = cut(strchr(place, ':'));
+	const char *suffix = cut(place, '%');
+	char *symbol = cut(place, ':');
 
-	site->module = symbol ? place : NULL;
-	site->symbol = symbol ? symbol : place;
-	const char *offset = cut(strchr(site->symbol, '+'));
-
-	return !offset || parse_offset(offset, &site->offset);
+	if (symbol)
+		site->module = place;
+	else if (is_digit(*place))
+		return parse_place_end(place, suffix, site);
+	else
+		symbol = place;
+	site->symbol = symbol;
+	return parse_place_end(cut(symbol, '+'), suffix, site);
 }
 
 /* As the kernel does; but the name must be known beforehand, to check that it is free. */
@@ -176,13 +175,13 @@ static const char *default_name(const struct definition *site)
 
 bool definition_parse(char *line, struct event *event, struct definition *definition)
 {
-	cut(strchr(line, '#'));
+	cut(line, '#');
 	char *kind = next_word(&line), *place = next_word(&line);
 	uint64_t max_active = 0;
 
 	if (!kind || !starts_definition(kind) || !place)
 		return fail("expected p:GROUP/EVENT PLACE or r:GROUP/EVENT PLACE");
-	char *name = cut(strchr(kind, ':'));
+	char *name = cut(kind, ':');
 
 	definition->is_return = *kind == 'r';
 	bool is_valid =
@@ -199,11 +198,14 @@ bool definition_parse(char *line, struct event *event, struct definition *defini
 	/* One field too many is enough for definition_line() to refuse. */
 	for (char *word; definition->fields.count <= MAX_FIELDS && (word = next_word(&line));) {
 		struct field *field = vector_add(&definition->fields);
-		char *fetch = cut(strchr(word, '='));
+		char *fetch = cut(word, '=');
 
-		field->name = fetch ? word : NULL;
-		field->fetch = fetch ? fetch : word;
-		field->type = cut(strchr(field->fetch, ':'));
+		if (fetch)
+			field->name = word;
+		else
+			fetch = word;
+		field->type = cut(fetch, ':');
+		field->fetch = fetch;
 	}
 	return is_valid || fail("bad number; a place is [MODULE:]SYMBOL[+OFFSET], ADDRESS or "
 	                        "/PATH:OFFSET, in decimal or 0x");

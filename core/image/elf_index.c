@@ -6,9 +6,12 @@
 
 #include "core/image/elf_table.h"
 
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
 enum {
 	LINK_MASK = (1 << 23) - 1,
-	KEY_MASK = (1 << 17) - 1,
+	KEY_BITS = 17,
+	KEY_MASK = (1 << KEY_BITS) - 1,
 	/* Names are hashed one stretch of the string table at a time. */
 	STRETCH_SIZE = 32 << 10,
 	MAX_HASHED = 256,
@@ -26,30 +29,31 @@ struct __attribute__((packed, aligned(4))) table_entry {
 };
 
 /* The top bit of each byte that equals `byte`; exact up to the lowest such. */
-static uint64_t bytes_equal(uint64_t word, unsigned char byte)
+static size_t bytes_equal(size_t word, unsigned char byte)
 {
-	const uint64_t ones = UINT64_MAX / 0xff;
+	const size_t ones = SIZE_MAX / 0xff;
 
 	word ^= ones * byte;
 	return (word - ones) & ~word & ones << 7;
 }
 
-/* Hashes up to the first '.', '@' or NUL, eight bytes at a time, and so reads up to seven more. */
+/* Hashes up to the first '.', '@' or NUL, a word at a time, and so reads up to seven bytes more. */
 static uint32_t hash_stem(const char *name)
 {
-	uint64_t hash = 0, ends = 0;
+	const unsigned bits = 8 * sizeof(size_t);
+	size_t hash = 0, ends = 0;
 
-	for (size_t at = 0; !ends && at < MAX_HASHED; at += sizeof(uint64_t)) {
-		uint64_t word;
+	for (size_t at = 0; !ends && at < MAX_HASHED; at += sizeof(size_t)) {
+		size_t word;
 
 		memcpy(&word, name + at, sizeof(word));
-		word = le64toh(word);
+		word = bits == 64 ? (size_t)le64toh(word) : le32toh((uint32_t)word);
 		ends = bytes_equal(word, '\0') | bytes_equal(word, '.') | bytes_equal(word, '@');
 		if (ends)
 			word &= ((ends & -ends) >> 7) - 1;
-		hash = (hash + (hash >> 32) + word) * 0x9e3779b97f4a7c15;
+		hash = (hash + (hash >> bits / 2) + word) * (size_t)(GOLDEN_RATIO >> (64 - bits));
 	}
-	return (uint32_t)(hash >> 47);
+	return (uint32_t)(hash >> (bits - KEY_BITS));
 }
 
 static void push(struct symbol_table *table, uint32_t *chain, struct table_entry *entry)

@@ -277,11 +277,12 @@ bool running_next_function(struct image *image, uint64_t *cursor, struct symbol 
 	return false;
 }
 
-/* Among aliases, a global function is best, and a section's bound is worst. */
+/* Among aliases, a global function is best. The end of a section names nothing, and gets 0. */
 static int rank(const struct symbol *symbol)
 {
-	if (is_section_bound(symbol->name) || has_suffix(symbol->name, "_text_start") ||
-	    has_suffix(symbol->name, "_text_end"))
+	if (has_suffix(symbol->name, "_text_end"))
+		return 0;
+	if (is_section_bound(symbol->name) || has_suffix(symbol->name, "_text_start"))
 		return 1;
 	return symbol->is_global ? 3 : 2;
 }
