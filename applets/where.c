@@ -7,14 +7,16 @@
 
 struct question {
 	struct address address;
-	struct text answer;
+	char *answer;
 };
 
 /* A failure for one address does not stop the others. */
 static bool explain(struct place *place, struct question *question, const struct showing *showing)
 {
-	bool succeeded = where_answer(place, &question->address, showing, &question->answer);
+	struct text answer = {0};
+	bool succeeded = where_answer(place, &question->address, showing, &answer);
 
+	question->answer = text_finish(&answer);
 	if (!succeeded)
 		report_failure();
 	return succeeded;
@@ -27,9 +29,8 @@ static void print_answer(struct question *question, const struct showing *showin
 	        question->address.is_logged && !showing->as_json && wants_decoration(STDOUT_FILENO);
 
 	fputs(has_colour ? "\033[36m" : "", stdout);
-	print("%s", text_string(&question->answer));
+	print("%s", question->answer);
 	fputs(has_colour ? "\033[m" : "", stdout);
-	vector_free(&question->answer);
 }
 
 static int explain_log(const char *path, const struct image *image, struct place *place,

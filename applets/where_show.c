@@ -257,6 +257,7 @@ static void add_variables(struct answer *answer)
 	struct place *place = answer->place;
 	const struct scope *scope = function_scope_at(answer->function, place->address);
 
+	routine_bind(&place->routine);
 	begin(answer, "variables", '[');
 	for_each (binding, &place->routine.bindings) {
 		if (binding->in_memory || !binding_holds(binding, place->address) ||

@@ -125,9 +125,8 @@ void access_at(struct routine *routine, uint64_t address, struct access *access)
 {
 	struct object *object = &access->object;
 
-	routine_bind(routine);
 	object->reason = REASON_NO_CODE;
-	if (!function_graph(&routine->function))
+	if (!routine_open(routine))
 		return;
 	struct instruction *instruction = graph_at(routine->graph, address);
 
@@ -138,8 +137,10 @@ void access_at(struct routine *routine, uint64_t address, struct access *access)
 	const struct effect *effect = &instruction->effect;
 
 	object->reason = effect->kind < EFFECT_OPAQUE ? REASON_NO_ACCESS : REASON_NOT_DECODED;
-	if (effect->kind >= EFFECT_LOAD)
-		access->size = track_address(routine, instruction, &access->address);
+	if (effect->kind < EFFECT_LOAD)
+		return;
+	routine_bind(routine);
+	access->size = track_address(routine, instruction, &access->address);
 	if (!access->size)
 		return;
 	access->effect = effect;

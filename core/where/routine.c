@@ -9,10 +9,17 @@ static void note_binding(const struct routine *routine, const struct binding *bi
 {
 	const struct graph *graph = routine->graph;
 	const struct instruction *at = graph_at(graph, binding->range.start);
+	uint32_t bit = 1U << binding->number;
 
 	for (at = at ? at : graph->items;
-	     at <= vector_last(graph) && at->step->address < binding->range.end; at++)
-		note_of(routine, at)->bound |= 1U << binding->number;
+	     at <= vector_last(graph) && at->step->address < binding->range.end; at++) {
+		struct note *note = note_of(routine, at);
+
+		note->bound |= bit;
+		if (binding->is_blanket || at->step->flow > FLOW_CALL ||
+		    at->step->address + at->step->length >= binding->range.end)
+			note->last_bound |= bit;
+	}
 }
 
 /* Keeps the pieces that are a general register or a static address, plus a constant. */
@@ -46,6 +53,14 @@ static void bind_span(struct routine *routine, struct binding *binding, const st
 	}
 }
 
+struct graph *routine_open(struct routine *routine)
+{
+	routine->source = routine->function.source;
+	routine->image = routine->source->image;
+	routine->graph = function_graph(&routine->function);
+	return routine->graph;
+}
+
 void routine_bind(struct routine *routine)
 {
 	struct function *function = &routine->function;
@@ -54,9 +69,6 @@ void routine_bind(struct routine *routine)
 	if (routine->is_bound)
 		return;
 	routine->is_bound = true;
-	routine->source = function->source;
-	routine->image = function->source->image;
-	routine->graph = function_graph(function);
 	if (routine->graph)
 		routine->notes = arena_allocate(&function->arena,
 		                                routine->graph->count * sizeof(struct note));

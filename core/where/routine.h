@@ -18,7 +18,9 @@ struct binding {
 
 /* What is kept about an instruction, to save asking again. */
 struct note {
-	uint32_t bound;      /* the registers that hold some variable before it runs */
+	/* The registers that hold some variable before it runs, and those where a walk back may
+	 * first meet one. */
+	uint32_t bound, last_bound;
 	struct slot touched; /* where on the stack its sum is */
 	struct slot pointed; /* where on the stack one register points */
 	uint8_t pointer;     /* that register's number, plus 1 */
@@ -48,7 +50,9 @@ struct routine {
 	} declarations;
 };
 
-/* Reads the code, if there is any, and where the variables are. Failures leave less known. */
+/* Reads the code. NULL, with a failure, if there is none. */
+struct graph *routine_open(struct routine *routine);
+/* Then reads where the variables are, once. Failures leave less known. */
 void routine_bind(struct routine *routine);
 void routine_release(struct routine *routine);
 struct note *note_of(const struct routine *routine, const struct instruction *instruction);

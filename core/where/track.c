@@ -369,15 +369,16 @@ static bool merge_holder(struct tracker *tracker, struct instruction *at, const 
                          struct value *value)
 {
 	const struct note *note = note_of(tracker->routine, at);
+	bool may_be_new = at == goal->at || at->is_entry ||
+	                  (goal->number != REGISTER_NONE && note->last_bound >> goal->number & 1);
+	enum hold least = at->is_entry || tracker->aim == AIM_NAME ? HOLD_OPAQUE : HOLD_FITTING;
 	struct value found;
 
 	found.clue = NULL;
 	if (tracker->aim == AIM_STACK && note->pointer == goal->number + 1 && note->pointed.frame) {
 		value_set(&found, VALUE_STACK, (uint64_t)note->pointed.offset);
 		found.origin = note->pointed.frame;
-	} else if (!is_held(tracker, at, goal,
-	                    at->is_entry || tracker->aim == AIM_NAME ? HOLD_OPAQUE : HOLD_FITTING,
-	                    &found)) {
+	} else if (!may_be_new || !is_held(tracker, at, goal, least, &found)) {
 		/* Where no edge leads, control comes unseen, or else it is padding. */
 		if (!at->is_entry && (at->edges || at->is_nop))
 			return false;
