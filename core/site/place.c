@@ -159,9 +159,15 @@ void place_inside(struct site_search *search, struct site site)
 {
 	struct function *function = &search->function;
 
-	/* Unoptimised code describes only the slots that its prologue fills. */
-	if (HAS_DEBUG_SOURCE && search->options.reads_variables && !function->is_optimized &&
-	    function->rows.count && site.at.address >= function->symbol.address &&
+	/*
+	 * Unoptimised code describes only the slots that its prologue fills. Go's prologue starts
+	 * again when it has grown the stack.
+	 */
+	bool skips_prologue = (search->options.reads_variables && !function->is_optimized) ||
+	                      function->source->image->is_go;
+
+	if (HAS_DEBUG_SOURCE && skips_prologue && function->rows.count &&
+	    site.at.address >= function->symbol.address &&
 	    site.at.address < function_prologue_end(function))
 		site.at = (struct moment){function_prologue_end(function), 0};
 	if (!place_both_ways(search, site) && place(search, &site, true))

@@ -12,8 +12,11 @@ bool function_load(struct source *source, uint64_t id, struct function *function
 	    !image->ops->symbol_at(image, function->scopes.items->entry.address, &function->symbol))
 		function->symbol =
 		        (struct symbol){.address = function->scopes.items->entry.address};
-	if (function->symbol.name && is_clone_name(function->symbol.name))
+	if (function_is_clone(function) || image->is_go)
 		function->is_conventional = false;
+	/* Go and assemblers may not say where a function is declared. */
+	if (!function->scopes.items->declared.line && function->rows.count)
+		function->scopes.items->declared = function->rows.items->source;
 	return true;
 }
 
@@ -55,6 +58,12 @@ bool is_clone_name(const char *symbol)
 {
 	/* Link-time optimisation renames statics, and may then call them as it likes. */
 	return strchr(symbol, '.') != NULL;
+}
+
+bool function_is_clone(const struct function *function)
+{
+	return function->symbol.name && !function->source->image->is_go &&
+	       is_clone_name(function->symbol.name);
 }
 
 const struct outline *function_outline(struct function *function)

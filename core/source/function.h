@@ -95,6 +95,7 @@ void function_release(struct function *function);
 
 /* Whether the compiler made the symbol from a function: NAME.isra.0, NAME.cold and the like. */
 bool is_clone_name(const char *symbol);
+bool function_is_clone(const struct function *function);
 
 /* Decoded on first use, from the symbol's start. NULL, with a failure, if there is no code. */
 const struct outline *function_outline(struct function *function);

@@ -163,13 +163,19 @@ static struct location above_stack(struct function *function, struct location lo
 	return (struct location){pieces, location.count};
 }
 
-/* On i386, which has no argument registers, compilers choose some for their own functions. */
+static bool is_argument_register(const struct arch *arch, const struct expr *leaf)
+{
+	return memchr(arch->convention->arguments, (int)leaf->value,
+	              arch->convention->argument_count);
+}
+
+/* Go has a convention of its own, and on i386 compilers make one up for local functions. */
 static bool may_hold_argument(const struct function *function, const struct expr *leaf)
 {
-	const struct convention *convention = function->source->image->arch->convention;
+	const struct image *image = function->source->image;
 
-	return !convention->argument_count ||
-	       memchr(convention->arguments, (int)leaf->value, convention->argument_count);
+	return image->is_go || !image->arch->convention->argument_count ||
+	       is_argument_register(image->arch, leaf);
 }
 
 /*
@@ -186,9 +192,7 @@ static bool is_in_wrong_register(struct function *function, const struct piece *
 		return false;
 	if (function_is_entry(function, address))
 		return !piece->in_memory && !may_hold_argument(function, base);
-	return !function->is_optimized &&
-	       function->source->image->arch->convention->argument_count &&
-	       may_hold_argument(function, base);
+	return !function->is_optimized && is_argument_register(function->source->image->arch, base);
 }
 
 static struct location trusted_location(struct function *function, const struct variable *variable,
@@ -319,7 +323,7 @@ bool function_locate(struct function *function, const struct variable *variable,
 		*location = entry_location(function, &spans, *location, passed);
 	if (is_own_parameter && location->items->loss == LOSS_OPTIMIZED_OUT &&
 	    location->count == 1 && (!spans.count || function_is_entry(function, at.address)) &&
-	    function->symbol.name && is_clone_name(function->symbol.name))
+	    function_is_clone(function))
 		*location = location_lost(&function->arena, LOSS_NOT_PASSED);
 	vector_free(&spans);
 	return succeeded;

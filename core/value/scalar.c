@@ -180,6 +180,9 @@ static bool result_scalars(const struct site *site, const struct argument *argum
 	struct location location = location_lost(&function->arena, LOSS_TAIL_CALL);
 	struct object object;
 
+	if (function->source->image->is_go)
+		return fail("Go does not say where its results are; fetch the register or the "
+		            "stack slot");
 	if (!HAS_DEBUG_SOURCE || function->lacks_variables)
 		return untyped_result(site, argument, scalars);
 	if (!object_start(function, location, site->owner->result, &object))

@@ -224,8 +224,34 @@ expect_equal "$(wc -l <sites)" 2
 expect_sites_of split split.part.0
 expect_sites_of chilly chilly.cold
 expect_equal "$(wc -l <sites)" 1
-compile x86_64 gcc -O2 -g -flto=1 -flto-partition=max -o app first.c second.c
+compile x86_64 gcc -O2 -g -flto=2 -flto-partition=max -o app first.c second.c
 expect_sites_of twin twin.lto_priv
 compile x86_64 clang -O2 -g -flto=thin -fuse-ld=lld -Wl,--image-base=0,-z,separate-loadable-segments \
 	-o app first.c second.c
 expect_sites_of twin twin.llvm.
+
+test_case "a Go function's arguments are read past its stack check, and its returns are instructions"
+cat >add.go <<'END'
+package main
+
+//go:noinline
+func add(a int, b int) int {
+	println(a)
+	return a + b
+}
+
+func main() { add(4, 6) }
+END
+expect_ok env GOCACHE="$SCRATCH/go" GOOS=linux GOARCH=amd64 go build -o app add.go
+objdump -d --no-show-raw-insn --disassemble=main.add app >code
+offset_of() {
+	printf '%#x\n' $((0x$(sed -n "s/^ *\([0-9a-f]*\):.$1.*/\1/p" code | head -n 1) - 0x400000))
+}
+definitions 'main.add a b'
+expect_stdout 'p:main_add a=%ax:s64 b=%bx:s64'
+expect_equal "$(cat sites)" "$(offset_of 'sub .*rsp')"
+definitions 'main.add%return %ax'
+expect_stdout 'p:main_add__return %ax'
+expect_equal "$(cat sites)" "$(offset_of ret)"
+definitions 'add.go:6 b'
+refused 1 'Go does not say' 'main.add%return $retval'
