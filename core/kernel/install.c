@@ -30,11 +30,19 @@ static bool write_line(int file, const char *line)
 	return write(file, line, strlen(line)) >= 0;
 }
 
+/* The kernel too may be short of memory for a moment, hence the second try. */
+static bool remove_event(const struct deletion *deletion)
+{
+	for (int tries = 0; tries < 2; tries++)
+		if (write_line(deletion->file, deletion->line) || errno == ENOENT)
+			return true;
+	return false;
+}
+
 void probes_undo(void)
 {
 	for_each (deletion, &undo.deletions)
-		if (deletion->line && !write_line(deletion->file, deletion->line) &&
-		    errno != ENOENT)
+		if (deletion->line && !remove_event(deletion))
 			fprintf(stderr, "probebox: left behind (%s): %s", strerror(errno),
 			        deletion->line + strlen("-:"));
 	undo.deletions.count = 0;

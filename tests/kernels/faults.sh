@@ -47,7 +47,7 @@ each_fault() {
 each_fault write 1 add -
 each_fault allocation 37 add -
 each_fault signal 13 add -
-each_fault write 3 trace - -- true
+each_fault write 1 trace - -- true
 each_fault allocation 61 trace - -- true
 each_fault signal 23 trace - -- true
 
