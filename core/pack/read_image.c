@@ -1,4 +1,5 @@
 /* A pack as an image: symbols, outlines and file offsets. */
+#include "core/image/lookup.h"
 #include "core/pack/reader.h"
 
 struct packed_symbol {
@@ -43,21 +44,15 @@ static void keep_symbol(struct symbol *kept, const struct symbol *symbol)
 	kept->version = keep_string(symbol->version);
 }
 
-/* A pattern finds its clones too. */
 static void find_in_page(struct record *page, const char *pattern, bool with_data,
                          struct symbols *found)
 {
-	struct text clones = {0};
 	struct packed_symbol packed;
 
-	text_add(&clones, "%s.*", pattern);
 	while (read_symbol(page, &packed))
 		if ((with_data || packed.symbol.is_function) &&
-		    (glob_matches(pattern, packed.symbol.name) ||
-		     (strchr(packed.symbol.name, '.') &&
-		      glob_matches(clones.items, packed.symbol.name))))
+		    symbol_name_fits(pattern, packed.symbol.name))
 			keep_symbol(vector_add(found), &packed.symbol);
-	vector_free(&clones);
 }
 
 static bool find(struct image *image, const char *pattern, bool with_data, struct symbols *found)

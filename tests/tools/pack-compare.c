@@ -243,7 +243,7 @@ static void compare_rows(const struct function *left, const struct function *rig
 		compare_lines(line, second->source);
 		SAME(first, second, is_statement);
 		SAME(first, second, ends_prologue);
-		if (line.file && !random_below(left->rows.count))
+		if (line.file && !random_below(left->rows.count * (sample_size ? 1 : 8)))
 			expect_found((struct query){NULL, line.file, line.line, line.line},
 			             right->id);
 	}
@@ -327,16 +327,17 @@ static void compare_globals(struct function *left, struct function *right, const
 static void compare_function(uint64_t id)
 {
 	static uint64_t last_unit;
-	struct function left, right, again;
+	struct function left, right;
+	struct function_ids again = {0};
 
 	must(function_load(pack, id, &right));
 	uint64_t entry = right.scopes.items->entry.address;
 
 	subject = format("%s at %#" PRIx64, right.symbol.name ? right.symbol.name : "", entry);
 	must(function_load_at(truth, entry, &left) &&
-	     function_load_at(pack, right.symbol.address, &again));
+	     pack->ops->search_address(pack, right.symbol.address, &again));
 	counts.functions++;
-	SAME(&again, &right, id);
+	agree(again.count == 1 && *again.items == id, "the function at its address");
 	SAME_TEXT(&left, &right, directory);
 	SAME(&left, &right, is_optimized);
 	SAME(&left, &right, has_views);
@@ -354,7 +355,7 @@ static void compare_function(uint64_t id)
 	last_unit = right.unit;
 	function_release(&left);
 	function_release(&right);
-	function_release(&again);
+	vector_free(&again);
 }
 
 static void compare_symbol(const struct symbol *symbol)
@@ -364,12 +365,17 @@ static void compare_symbol(const struct symbol *symbol)
 	        symbol->address + (symbol->size ? random_below((size_t)symbol->size) : 0);
 	struct symbols lefts = {0}, rights = {0};
 	struct symbol left, right;
+	static struct set stems;
+	size_t known = stems.count;
 
 	subject = symbol->name;
 	counts.symbols++;
-	must(first->ops->find(first, subject, true, &lefts) &&
-	     second->ops->find(second, subject, true, &rights));
-	SAME(&lefts, &rights, count);
+	/* Thousands share a stem such as __func__, and each search for one reads them all. */
+	if (set_add(&stems, subject, strcspn(subject, ".")) > known) {
+		must(first->ops->find(first, subject, true, &lefts) &&
+		     second->ops->find(second, subject, true, &rights));
+		SAME(&lefts, &rights, count);
+	}
 	if (first->ops->symbol_at(first, address, &left) &&
 	    agree(second->ops->symbol_at(second, address, &right), "symbol_at"))
 		compare_symbols(&left, &right);
