@@ -30,8 +30,9 @@ enum btf_kind {
 
 struct btf_name {
 	const char *name;
-	uint32_t id : 27, kind : 5;
-	uint32_t older; /* the name before it in its chain, plus 1 */
+	uint64_t id : 22, kind : 5;
+	uint64_t older : 21; /* the name before it in its chain, plus 1 */
+	uint64_t run : 16;   /* the same for functions with only prototypes between them */
 };
 
 enum {
@@ -79,8 +80,9 @@ bool btf_record(struct btf *btf, uint32_t id, struct btf_record *record);
 /* These give 0 and NULL once the record is bad. An empty name is NULL too. */
 uint32_t btf_next_word(struct btf_record *record);
 const char *btf_next_name(struct btf_record *record);
-/* How many types of this file have the name and kind; `id` gets one of them. */
-unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, uint32_t *id);
+/* How many types of this file have the name and kind; `found` gets one of them. */
+unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind,
+                  const struct btf_name **found);
 
 /* With no image it brings its own. NULL on failure. */
 struct source *btf_source(struct image *image, struct btf *btf);

@@ -111,12 +111,12 @@ static uint32_t chain_of(const char *name)
 	return hash_bytes(name, strlen(name)) % BTF_CHAINS;
 }
 
-static void add_name(struct btf *btf, const struct btf_record *record, uint32_t id)
+static void add_name(struct btf *btf, const struct btf_record *record, uint32_t id, uint16_t run)
 {
 	uint32_t *chain = &btf->chains[chain_of(record->name)];
 
-	*vector_add(&btf->names) =
-	        (struct btf_name){record->name, id & 0x7ffffff, record->kind & 0x1f, *chain};
+	*vector_add(&btf->names) = (struct btf_name){record->name, id & 0x3fffff,
+	                                             record->kind & 0x1f, *chain & 0x1fffff, run};
 	*chain = (uint32_t)btf->names.count;
 }
 
@@ -132,7 +132,11 @@ static bool index_types(struct btf *btf, uint32_t offset)
 	};
 	const unsigned named =
 	        1U << BTF_INT | 1U << BTF_STRUCT | 1U << BTF_UNION | 1U << BTF_FUNCTION;
+	const unsigned of_functions =
+	        1U << BTF_FUNCTION | 1U << BTF_PROTOTYPE | 1U << BTF_DECLARATION_TAG;
 	struct btf_record record;
+	uint16_t run = 0;
+	bool is_in_run = false;
 
 	while (offset < btf->types_end) {
 		uint32_t id = btf->first_id + (uint32_t)btf->offsets.count;
@@ -140,8 +144,11 @@ static bool index_types(struct btf *btf, uint32_t offset)
 		if (!read_record(btf, offset, &record))
 			return false;
 		*vector_add(&btf->offsets) = offset;
+		if (!is_in_run && of_functions >> record.kind & 1)
+			run++;
+		is_in_run = of_functions >> record.kind & 1;
 		if (record.name && named >> record.kind & 1)
-			add_name(btf, &record, id);
+			add_name(btf, &record, id, run);
 		offset = record.next + tails[record.kind].fixed +
 		         tails[record.kind].each * record.count;
 	}
@@ -212,7 +219,8 @@ void btf_close(struct btf *btf)
 	free(btf->strings);
 }
 
-unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, uint32_t *id)
+unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind,
+                  const struct btf_name **found)
 {
 	unsigned count = 0;
 
@@ -221,7 +229,7 @@ unsigned btf_find(const struct btf *btf, const char *name, enum btf_kind kind, u
 
 		link = entry->older;
 		if (entry->kind == kind && same(entry->name, name)) {
-			*id = entry->id;
+			*found = entry;
 			count++;
 		}
 	}

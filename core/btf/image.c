@@ -25,13 +25,14 @@ const struct arch *btf_arch(struct btf *btf)
 	};
 	struct members registers = {0};
 	struct btf_record word;
-	uint32_t id;
+	const struct btf_name *found;
 
-	if (btf_find(btf, "pt_regs", BTF_STRUCT, &id) && !btf_members(btf, id, &registers))
+	if (btf_find(btf, "pt_regs", BTF_STRUCT, &found) &&
+	    !btf_members(btf, found->id, &registers))
 		return NULL;
-	if (!btf_find(btf, "long int", BTF_INT, &id) && !btf_find(btf, "long", BTF_INT, &id))
+	if (!btf_find(btf, "long int", BTF_INT, &found) && !btf_find(btf, "long", BTF_INT, &found))
 		registers.count = 0;
-	else if (!btf_record(btf, id, &word))
+	else if (!btf_record(btf, found->id, &word))
 		return NULL;
 	for_each (member, &registers)
 		for (size_t index = 0; index < COUNT_OF(signs); index++)

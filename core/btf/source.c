@@ -11,6 +11,7 @@ struct btf_source {
 	struct symbols functions; /* those handed out; an id is an index */
 	/* GCC renames a function whose arguments it changes; clang does so silently to statics. */
 	bool trusts_statics;
+	bool has_addresses; /* BTF alone makes them up */
 };
 
 static struct btf_source *self_of(struct source *source)
@@ -28,11 +29,11 @@ static const char *source_name(const struct symbol *symbol)
 static void add_if_described(struct btf_source *self, const struct symbol *symbol,
                              struct function_ids *found)
 {
-	uint32_t id;
+	const struct btf_name *described;
 
 	if (!symbol->is_function || strstr(symbol->name, ".cold") ||
 	    (symbol->module && self->source.image->kind == IMAGE_KERNEL) ||
-	    !btf_find(self->btf, source_name(symbol), BTF_FUNCTION, &id))
+	    !btf_find(self->btf, source_name(symbol), BTF_FUNCTION, &described))
 		return;
 	*vector_add(found) = self->functions.count;
 	*vector_add(&self->functions) = *symbol;
@@ -96,14 +97,57 @@ static bool count_namesakes(struct image *image, const char *name, unsigned *cou
 	return succeeded;
 }
 
+/* 1 if the nearest function on a side that BTF describes is in the run, -1 if not, 0 if none is. */
+static int judge_side(struct btf_source *self, const struct symbol *symbol, unsigned run,
+                      bool is_after)
+{
+	enum {
+		PADDING_STEP = 16,
+		MAX_TRIES = 16,
+	};
+	struct image *image = self->source.image;
+	uint64_t address = is_after ? symbol->address + symbol->size : symbol->address - 1;
+	const struct btf_name *described;
+	struct symbol other;
+
+	for (int tries = 0; tries < MAX_TRIES; tries++) {
+		if (!image->ops->symbol_at(image, address, &other) || !other.size) {
+			address += is_after ? PADDING_STEP : (uint64_t)-PADDING_STEP;
+			continue;
+		}
+		address = is_after ? other.address + other.size : other.address - 1;
+		if (btf_find(self->btf, other.name, BTF_FUNCTION, &described))
+			return described->run == run ? 1 : -1;
+	}
+	return 0;
+}
+
+/*
+ * Up to version 1.24, pahole gives a symbol the prototype of the first function of that name, even
+ * one that was inlined everywhere in some other unit. It also lists each unit's functions in one
+ * run, so such a symbol lies among those of another run. A static at a unit's edge could be
+ * either's. Later versions compare the prototypes, and list all functions in one run.
+ */
+static bool is_among_its_unit(struct btf_source *self, const struct symbol *symbol, unsigned run)
+{
+	if (!self->has_addresses)
+		return true;
+	int before = judge_side(self, symbol, run, false),
+	    after = judge_side(self, symbol, run, true);
+
+	return (before >= 0 && after >= 0) || (symbol->is_global && (before > 0 || after > 0));
+}
+
 static bool load(struct source *source, uint64_t id, struct function *function)
 {
 	struct btf_source *self = self_of(source);
 	const struct symbol *symbol = &self->functions.items[id];
 	const char *name = source_name(symbol);
-	uint32_t prototype = 0;
+	const struct btf_name *prototype;
 	unsigned prototypes = btf_find(self->btf, name, BTF_FUNCTION, &prototype), namesakes = 0;
 
+	if (!prototypes)
+		return fail("%s does not describe %s", source->path, name);
 	function_from_symbol(source, symbol, function);
 	function->id = id;
 	function->lacks_variables = NULL;
@@ -111,9 +155,10 @@ static bool load(struct source *source, uint64_t id, struct function *function)
 	function->scopes.items->name = name;
 	if (!count_namesakes(source->image, name, &namesakes))
 		return false;
-	function->is_conventional =
-	        prototypes == 1 && namesakes == 1 && (symbol->is_global || self->trusts_statics);
-	return read_prototype(self->btf, prototype, function);
+	function->is_conventional = prototypes == 1 && namesakes == 1 &&
+	                            (symbol->is_global || self->trusts_statics) &&
+	                            is_among_its_unit(self, symbol, prototype->run);
+	return read_prototype(self->btf, prototype->id, function);
 }
 
 static bool locate(struct source *source, struct function *function,
@@ -141,21 +186,21 @@ static bool complete(struct source *source, struct type *type)
 {
 	enum btf_kind kind = type->kind == TYPE_UNION ? BTF_UNION : BTF_STRUCT;
 	unsigned count = 0;
-	uint32_t id = 0;
+	const struct btf_name *found;
 
 	if (type->name && type->kind != TYPE_ENUM)
 		for (const struct btf *btf = self_of(source)->btf; btf; btf = btf->base)
-			count += btf_find(btf, type->name, kind, &id);
-	return count != 1 || read_type(source, id, type);
+			count += btf_find(btf, type->name, kind, &found);
+	return count != 1 || read_type(source, found->id, type);
 }
 
 /* Clang indexes arrays with a type of its own, and has not always spelt "long" as GCC does. */
 static bool is_by_gcc(const struct btf *btf)
 {
-	uint32_t id;
+	const struct btf_name *found;
 
-	return btf_find(btf, "long unsigned int", BTF_INT, &id) &&
-	       !btf_find(btf, "__ARRAY_SIZE_TYPE__", BTF_INT, &id);
+	return btf_find(btf, "long unsigned int", BTF_INT, &found) &&
+	       !btf_find(btf, "__ARRAY_SIZE_TYPE__", BTF_INT, &found);
 }
 
 /* Raw BTF carries no build-id, so only its CPU can be checked. */
@@ -191,6 +236,7 @@ struct source *btf_source(struct image *image, struct btf *btf)
 	};
 	struct btf *kernel = btf->base ? btf->base : btf;
 	const char *path = btf->file.path;
+	bool has_addresses = image;
 
 	image = image_for(kernel, image);
 	if (!image)
@@ -198,6 +244,7 @@ struct source *btf_source(struct image *image, struct btf *btf)
 	struct btf_source *self = allocate(sizeof(*self));
 
 	self->btf = btf;
+	self->has_addresses = has_addresses;
 	self->trusts_statics = is_by_gcc(kernel);
 	self->source.ops = &ops;
 	self->source.image = image;

@@ -104,11 +104,11 @@ void name_filter_start(struct name_filter *filter, struct dwarf *dwarf,
 	memset(filter->offsets, 0, OFFSET_BITS / 8);
 	for_each (pattern, patterns)
 		find_literal(filter, *pattern, vector_add(&literals));
-	for (size_t start = 0;
-	     !filter->passes_every_name && start < main_section(dwarf, DW_STR)->size;
-	     start += STRING_STRIDE)
+	for (struct dw_cursor rest = dw_cursor(main_section(dwarf, DW_STR), 0);
+	     !filter->passes_every_name && literals.count && dw_more(&rest);
+	     rest.at += STRING_STRIDE)
 		for_each (literal, &literals)
-			mark_strings(filter, literal, start);
+			mark_strings(filter, literal, rest.at);
 	vector_free(&literals);
 	filter->passes_every_unit |= filter->passes_every_name ||
 	                             filter->needles.count > DW_FINDS_PER_WALK ||

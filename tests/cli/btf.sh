@@ -59,6 +59,25 @@ make_kernel x86_64 clang
 expect_fetches vmlinux 'cost budget' 'budget=%si:s64'
 expect_error 1 'calling convention' probebox add -D -k vmlinux 'local value'
 
+test_case "an old pahole gives a function the prototype of an inlined namesake, which is refused"
+cat >inlined.c <<END
+static inline int shadow(int right, int left) { return right * 3 - left; }
+int caller(int value) { return shadow(value, value >> 2); }
+END
+cat >real.c <<END
+struct pair { int first, second; };
+int before(struct pair *pair) { return pair->first; }
+int shadow(int left, int right) { return left * 5 - right; }
+int after(struct pair *pair) { return pair->second; }
+END
+compile x86_64 gcc -O2 -g -w -nostdlib -static -fno-toplevel-reorder -Wl,-e,caller inlined.c real.c -o full
+rm kernel.btf
+pahole --btf_encode_detached=kernel.btf full
+binutil x86_64 objcopy --strip-debug --add-section .BTF=kernel.btf full vmlinux
+expect_fetches vmlinux 'after pair' 'pair=%di:x64'
+run probebox add -D -k vmlinux 'shadow left'
+expect_stdout_lacks 'left=%si'
+
 test_case 'a cut file says so'
-head -c 300 kernel.btf >cut.btf
+head -c 100 kernel.btf >cut.btf
 expect_error 1 'cut short' probebox vars -k cut.btf cost

@@ -66,6 +66,13 @@ refused 'too many units' add -D -x changed f
 echo '.rept 270000; .byte 1, 0x11, 0, 0, 0; .endr' | with_section .debug_abbrev
 refused 'too many abbreviations' add -D -x changed f
 
+test_case 'DWARF: strings that claim to go on far past the end of the file'
+cp program changed
+headers=$(readelf -h changed | awk '/Start of section headers/ { print $5 }')
+number=$(readelf -SW changed | sed -n 's/^ *\[ *\([0-9]*\)\] .debug_str .*/\1/p')
+printf '\001' | dd of=changed bs=1 seek=$((headers + number * 64 + 39)) conv=notrunc 2>/dev/null
+refused 'changed' add -D -x changed function
+
 test_case 'BTF: sizes, and a typedef of itself'
 echo '.long 0x1eb9f, 24, 0, 0x2000000, 0, 1' | assemble large.btf
 refused 'over the limit of 16 MiB' vars -k large.btf f

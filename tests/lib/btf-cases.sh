@@ -7,13 +7,13 @@ expect_ok probebox trace 'vfs_write count name=file->f_path.dentry->d_name.name:
 expect_stdout_has 'count=512 name="named"'
 
 test_case "$KERNEL: register pairs, stack arguments, structs by value and typed results"
-expect_ok probebox trace -a 'vfs_llseek offset whence' \
+expect_ok probebox trace -a 'generic_file_llseek_size offset whence' \
 	-a 'sk_setsockopt level optname optval.is_kernel optlen' \
 	-a 'do_sock_setsockopt level optname optlen' -- /fixtures/calls
-expect_stdout_has 'vfs_llseek: offset=9468016785 whence=0'
+expect_stdout_has 'generic_file_llseek_size: offset=9468016785 whence=0'
 expect_stdout_matches 'sk_setsockopt: level=1 optname=8 is_kernel=(0|false) optlen=4$'
 expect_stdout_has 'do_sock_setsockopt: level=1 optname=8 optlen=4'
-expect_ok probebox trace 'vfs_llseek%return whence $retval' -- /fixtures/calls
+expect_ok probebox trace 'generic_file_llseek_size%return whence $retval' -- /fixtures/calls
 expect_stdout_has 'whence=0 retval=9468016785'
 
 test_case "$KERNEL: what BTF cannot vouch for is refused"

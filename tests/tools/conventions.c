@@ -12,7 +12,7 @@
 #include "core/target/target.h"
 
 static struct {
-	size_t functions, agreed, disagreed, refused, unconfirmed;
+	size_t functions, agreed, disagreed, refused, unconfirmed, renamed;
 } counts;
 
 /* Where one byte of a variable is: in a register's lane, or in memory at base + offset. */
@@ -92,8 +92,12 @@ static bool compare_places(struct function *truth, const struct variable *variab
 	for (uint64_t byte = 0; span && byte < type.size; byte++) {
 		struct byte_place real = place_of_byte(span->location, byte);
 		struct byte_place ours = place_of_byte(claimed, byte);
+		bool is_passed = is_passed_there(dwarf->image->arch, real, span->is_blanket);
 
-		if (!is_passed_there(dwarf->image->arch, real, span->is_blanket))
+		/* A home in the function's own frame can reach up into the caller's. */
+		if (!is_passed && real.is_whole)
+			break;
+		if (!is_passed)
 			continue;
 		if (real.loss != ours.loss || (!real.loss && (real.in_memory != ours.in_memory ||
 		                                              real.offset != ours.offset ||
@@ -123,6 +127,26 @@ static bool compare_sizes(struct function *truth, type_id real, struct function 
 	return true;
 }
 
+/* BTF may have the names of a weak default, an inline wrapper or an alias, whose types are the
+ * same. */
+static bool is_renamed(struct function *truth, size_t index, struct function *claim)
+{
+	const struct variables *real = &truth->scopes.items->variables;
+	const struct variable *claimed = &claim->scopes.items->variables.items[index];
+	struct text texts[2] = {0};
+	struct type types[2];
+
+	for_each (other, real)
+		if (other->is_parameter && same(other->name, claimed->name))
+			return false;
+	counts.renamed++;
+	return type_resolve(truth->source, real->items[index].type, &types[0]) &&
+	       type_resolve(claim->source, claimed->type, &types[1]) &&
+	       type_spell(truth->source, types[0].id, &texts[0]) &&
+	       type_spell(claim->source, types[1].id, &texts[1]) &&
+	       same(texts[0].items, texts[1].items);
+}
+
 static bool compare_function(struct function *truth, struct function *claim)
 {
 	const struct scope *real = truth->scopes.items, *claimed = claim->scopes.items;
@@ -144,7 +168,8 @@ static bool compare_function(struct function *truth, struct function *claim)
 			continue;
 		}
 		if (index >= real->variables.count ||
-		    !same(real->variables.items[index].name, parameter->name)) {
+		    !(same(real->variables.items[index].name, parameter->name) ||
+		      is_renamed(truth, index, claim))) {
 			disagree(truth, parameter->name, "another name");
 			continue;
 		}
@@ -195,8 +220,9 @@ int main(int count, char **arguments)
 		succeeded = compare_named(dwarf, claims, name);
 	if (!succeeded)
 		report_failure();
-	printf("%zu functions: %zu parameters agree, %zu disagree, %zu refused, %zu unconfirmed\n",
+	printf("%zu functions: %zu parameters agree, %zu disagree, %zu refused, %zu unconfirmed, "
+	       "%zu renamed\n",
 	       counts.functions, counts.agreed, counts.disagreed, counts.refused,
-	       counts.unconfirmed);
+	       counts.unconfirmed, counts.renamed);
 	return succeeded && counts.agreed && !counts.disagreed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
