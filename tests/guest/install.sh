@@ -78,11 +78,12 @@ echo '!traceon' >>$TRACEFS/events/theirs/w/trigger
 expect_ok probebox del '*:*'
 expect_in is $events ''
 
-# kept_whole EVENT: del fails while perf holds the event, and every site stays.
+# kept_whole EVENT: del fails while perf holds the event. Kprobes are put back, in another order;
+# uprobes must never have gone, since the kernel would go on using them.
 kept_whole() {
-	sites=$(tracefs_state | sort)
+	sites=$(sort $events && cat $TRACEFS/uprobe_events)
 	expect_error 1 'is using it' probebox trace --transport perf -e "$1" -- probebox del "$1"
-	expect_equal "$(tracefs_state | sort)" "$sites"
+	expect_equal "$(sort $events && cat $TRACEFS/uprobe_events)" "$sites"
 }
 
 test_case 'del leaves every site of an event that perf holds'
