@@ -104,9 +104,21 @@ static void drop_hoisted(struct function *function, struct sites *sites)
 	sites->count = kept;
 }
 
+/* GCC's link-time optimiser drops the marks, and then calls every change of line a statement. */
+static bool has_statement_marks(const struct function *function)
+{
+	for_each (row, &function->rows)
+		if (row > function->rows.items && !row->is_statement &&
+		    row->source.line != row[-1].source.line)
+			return function->marks_statements;
+	return false;
+}
+
 void keep_first_of_each_pass(struct function *function, struct sites *sites)
 {
-	if (function->is_optimized && !function->marks_statements)
+	bool has_marks = has_statement_marks(function);
+
+	if (function->is_optimized && !has_marks)
 		drop_hoisted(function, sites);
 
 	const struct outline *outline = sites->count > 1 ? function_outline(function) : NULL;
@@ -123,7 +135,7 @@ void keep_first_of_each_pass(struct function *function, struct sites *sites)
 	memset(flood.steps, 0, outline->count + sites->count);
 	spread_from(&flood, (struct moment){function->scopes.items->entry.address, 0});
 	/* Other compilers mark a line again wherever scheduling has interrupted it. */
-	if (function->marks_statements)
+	if (has_marks)
 		for_each (row, &function->rows)
 			if (ends_pass(function, row, sites->items))
 				spread_from(&flood,

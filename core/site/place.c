@@ -83,7 +83,7 @@ static const char *place_unseen(struct site_search *search, struct site *site, b
 {
 	const struct image *image = search->source->image;
 	const struct symbol *symbol = &search->function.symbol;
-	uint16_t machine = image->arch->machine;
+	bool has_thumb = arch_has_thumb(image->arch);
 	bool is_kernel = image->kind != IMAGE_PROGRAM;
 
 	uint64_t pad_end = function_pad_end(&search->function);
@@ -94,9 +94,9 @@ static const char *place_unseen(struct site_search *search, struct site *site, b
 	}
 	if (is_vouched)
 		return NULL;
-	if (machine == EM_AARCH64 || (machine == EM_ARM && !symbol->is_thumb))
+	if (image->arch->machine == EM_AARCH64 || (has_thumb && !symbol->is_thumb))
 		return site->address % 4 ? "that is inside an instruction" : NULL;
-	if (is_kernel && machine != EM_ARM)
+	if (is_kernel && !has_thumb)
 		return NULL;
 	return format(
 	        "nothing can verify that an instruction starts there (%s); resolve the probe on a "
@@ -220,7 +220,7 @@ static const char *return_probe_refusal(struct site_search *search)
 		return kretprobe_refusal(search);
 	if (image->is_go)
 		return "a return probe would crash a Go program";
-	if (image->arch->machine == EM_ARM)
+	if (arch_has_thumb(image->arch))
 		return "a return probe would crash the program if the caller is Thumb code";
 	if (search->function.is_cplusplus ||
 	    (search->function.symbol.name && after_prefix(search->function.symbol.name, "_Z")))

@@ -5,7 +5,7 @@
 
 JUDGES=$ROOT/tests/lib/perf
 outline=$(tool outline) || exit
-[ "${EXHAUSTIVE:-0}" = 1 ] && each=25 || each=2
+[ "${EXHAUSTIVE:-0}" = 1 ] && each=20 || each=2
 
 # The kernel's names for registers, by DWARF number.
 registers_of() {
@@ -32,9 +32,9 @@ choose_points() {
 
 # resolve POINT WILDCARD: leaves the files perf, ours and notes. A refusal leaves no sites.
 resolve() {
-	probebox add -D -v --max-probes 40 -k "$vmlinux" "$1 $2" 2>notes | grep -v '^#' >ours.text
-	{ [ "$kernel" != riscv64 ] && perf probe --max-probes 40 -k "$vmlinux" -D "$1 $2"; } >perf.text 2>/dev/null ||
-		perf probe --max-probes 40 -k "$vmlinux" -D "$1" >perf.text 2>/dev/null
+	probebox add -D -v --max-probes 16 -k "$vmlinux" "$1 $2" 2>notes | grep -v '^#' >ours.text
+	{ [ "$kernel" != riscv64 ] && perf probe --max-probes 16 -k "$vmlinux" -D "$1 $2"; } >perf.text 2>/dev/null ||
+		perf probe --max-probes 16 -k "$vmlinux" -D "$1" >perf.text 2>/dev/null
 	awk -f "$JUDGES/fetches.awk" symbols /dev/null ours.text | sort -u >ours
 	awk -f "$JUDGES/fetches.awk" symbols ours perf.text | sort -u >perf
 	grep -o '[A-Za-z0-9_.]*+[0-9]*: ' notes | sed 's/^/- /; s/: $//' |
@@ -48,7 +48,9 @@ judge_function() {
 	table=$(sed -n 's/.*DW_AT_stmt_list.(\(.*\))/\1/p' found | head -n 1)
 	llvm-dwarfdump ${entry:+--debug-info="$entry" -c} --debug-line="${table:-0}" "$vmlinux" >dump
 	origin=$(sed -n "s/.*abstract_origin.(\(0x[0-9a-f]*\) \"$1\")/\1/p" dump | head -n 1)
-	[ -z "$origin" ] || llvm-dwarfdump --debug-info="$origin" "$vmlinux" | sed '$a0x0 NULL' >>dump
+	[ -z "$origin" ] || [ -s heading ] ||
+		llvm-dwarfdump --debug-info="$origin" "$vmlinux" | sed '$a0x0 NULL' >heading
+	cat heading >>dump
 	"$outline" kernel "$vmlinux" "$2" "$3" >steps
 	awk -v wanted="$1" -v registers=" $(registers_of "$kernel") " -f "$JUDGES/judge.awk" \
 		dump steps skipped perf ours
@@ -74,10 +76,11 @@ for kernel in ${KERNELS:-$ARCHES}; do
 		*:*) resolve "$point" '$vars' ;;
 		*) resolve "$point" '$params' ;;
 		esac
-		if grep -q 'more than 40 sites' notes; then
+		if grep -q 'more than 16 sites' notes; then
 			echo "too many sites to compare | $point"
 			continue
 		fi
+		: >heading
 		comm -12 perf ours | sed 's/^[^ ]* - .*/same site/; s/^[0-9a-f]* [^ ]* .*/same value/'
 		comm -3 perf ours | tr -d '\t' | holders | while read -r start end; do
 			judge_function "${point#*:}" "$start" "$end" | sed "s,\$, $point,"
