@@ -102,7 +102,7 @@ static int judge_side(struct btf_source *self, const struct symbol *symbol, unsi
                       bool is_after)
 {
 	enum {
-		PADDING_STEP = 16,
+		PADDING_STEP = 8,
 		MAX_TRIES = 16,
 	};
 	struct image *image = self->source.image;
@@ -112,7 +112,9 @@ static int judge_side(struct btf_source *self, const struct symbol *symbol, unsi
 
 	for (int tries = 0; tries < MAX_TRIES; tries++) {
 		if (!image->ops->symbol_at(image, address, &other) || !other.size) {
-			address += is_after ? PADDING_STEP : (uint64_t)-PADDING_STEP;
+			/* Where there is padding, functions start at round addresses. */
+			address = (is_after ? address + PADDING_STEP : address - 1) &
+			          (uint64_t)-PADDING_STEP;
 			continue;
 		}
 		address = is_after ? other.address + other.size : other.address - 1;

@@ -69,6 +69,7 @@ struct pair { int first, second; };
 int before(struct pair *pair) { return pair->first; }
 int shadow(int left, int right) { return left * 5 - right; }
 int after(struct pair *pair) { return pair->second; }
+int last(struct pair *pair) { return -pair->second; }
 END
 compile x86_64 gcc -O2 -g -w -nostdlib -static -fno-toplevel-reorder -Wl,-e,caller inlined.c real.c -o full
 rm kernel.btf
