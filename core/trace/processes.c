@@ -22,7 +22,7 @@ bool is_in_pid_namespace(void)
 	return stat("/proc/self/ns/pid", &status) == 0 && status.st_ino != FIRST_PID_NAMESPACE;
 }
 
-bool threads_have(const struct threads *threads, uint32_t thread)
+static bool threads_have(const struct threads *threads, uint32_t thread)
 {
 	for_each (known, threads)
 		if (*known == thread)

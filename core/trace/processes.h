@@ -12,6 +12,5 @@ bool add_threads_of(uint32_t process, struct threads *threads);
  * Their hits would make more output, without end.
  */
 void add_output_carriers(struct threads *carriers);
-bool threads_have(const struct threads *threads, uint32_t thread);
 
 #endif

@@ -89,9 +89,11 @@ static bool take_hit(const struct trace_request *request, struct hit *hit)
 static bool is_wanted(const struct trace_request *request, const struct channel *channel,
                       const struct record *record)
 {
+	for (size_t i = recording.kernel_omits; i < recording.carriers.count; i++)
+		if (recording.carriers.items[i] == record->thread)
+			return false;
 	return (channel->is_shown || channel->is_entry) && !session.awaits_exec &&
-	       (record->time <= session.deadline || reads_existing_buffer(request)) &&
-	       !threads_have(&recording.left_out, record->thread);
+	       (record->time <= session.deadline || reads_existing_buffer(request));
 }
 
 static bool take_record(const struct trace_request *request, const struct record *record)
@@ -134,6 +136,17 @@ static bool needs_no_more(void)
 	return session.has_enough || output.is_closed;
 }
 
+/* A shell may still be building the pipeline. So look again, after ever more rounds of output. */
+static void find_late_carriers(void)
+{
+	static size_t rounds, next_look = 1;
+
+	if (++rounds == next_look) {
+		next_look *= 4;
+		add_output_carriers(&recording.carriers);
+	}
+}
+
 static bool read_round(const struct trace_request *request)
 {
 	struct reader *reader = &recording.reader;
@@ -145,7 +158,11 @@ static bool read_round(const struct trace_request *request)
 	while (succeeded && !needs_no_more() && (!stop_request.signal || reader->is_stopped) &&
 	       (record = reader_next(reader)))
 		succeeded = take_record(request, record);
+	bool has_output = output.text.count;
+
 	output_flush();
+	if (CONFIG_VALUES && has_output)
+		find_late_carriers();
 	return succeeded;
 }
 

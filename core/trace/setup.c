@@ -145,14 +145,13 @@ static void find_carriers(const struct trace_request *request, struct threads *c
 		add_output_carriers(carriers);
 }
 
-/* Hands the carriers to the kernel. Interrupts that happen to land on one are not its doing. */
-static const char *filter_of_carriers(struct threads *carriers)
+/* Interrupts that happen to land on a carrier are not its doing. */
+static const char *filter_of_carriers(const struct threads *carriers)
 {
 	struct text text = {0};
 
 	for_each (carrier, carriers)
 		text_add(&text, "%scommon_pid!=%" PRIu32, text.count ? " && " : "(", *carrier);
-	carriers->count = 0;
 	text_add(&text, " || " IN_INTERRUPT ")");
 	return text_finish(&text);
 }
@@ -189,9 +188,11 @@ static bool set_up_own_buffer(struct trace_request *request, struct recording *r
 	                        !add_threads_of(request->process, &reader->threads)))
 		return false;
 	if (!reader->threads.count) {
-		find_carriers(request, &recording->left_out);
-		if (!is_in_pid_namespace())
-			common_filter = filter_of_carriers(&recording->left_out);
+		find_carriers(request, &recording->carriers);
+		if (!is_in_pid_namespace()) {
+			common_filter = filter_of_carriers(&recording->carriers);
+			recording->kernel_omits = recording->carriers.count;
+		}
 	}
 	for (struct channel *channel = channels; channel; channel = channel->next)
 		subscribe(reader, channel, common_filter);
@@ -214,7 +215,7 @@ static bool set_up_existing_buffer(const struct trace_request *request, struct r
 		return fail("there is no buffer %s; choose from: %s", request->buffer,
 		            text_finish(&choices));
 	}
-	find_carriers(request, &recording->left_out);
+	find_carriers(request, &recording->carriers);
 	return true;
 }
 

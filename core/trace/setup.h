@@ -9,8 +9,9 @@
 struct recording {
 	bool sees_exec; /* the command's first record tells of its new name */
 	struct reader reader;
-	/* Carriers of the output, whose hits must be left out, where the kernel cannot do that. */
-	struct threads left_out;
+	/* This process and those that carry its output. The kernel leaves out the first few. */
+	struct threads carriers;
+	size_t kernel_omits;
 };
 
 bool set_up_recording(struct trace_request *request, struct recording *recording);

@@ -92,11 +92,18 @@ expect_hits 'step: number=99'
 expect_tidy
 
 test_case 'output that is piped on does not feed back'
-expect_ok sh -c "probebox trace -e raw_syscalls:sys_enter --count 30 | cat | cat"
+expect_ok sh -c "{ until [ -e one ] && [ -e two ]; do :; done; exec probebox trace -e raw_syscalls:sys_enter -c 30; } |
+	{ : >one; exec cat; } | { : >two; exec cat; }"
 expect_stdout_has sys_enter:
 expect_stderr_matches 'leaving out .*, which carries this output'
 expect_stdout_lacks cat-
 expect_stdout_lacks probebox-
+
+test_case 'a process that joins the pipeline later is found'
+probebox trace -e raw_syscalls:sys_enter 2>notes | { head -n 1 && cat; true; } >/dev/null &
+wait_for 'leaving out cat-' notes
+expect kill "$(pidof probebox)"
+wait $!
 
 test_case 'a failure leaves nothing, and does not run the command'
 expect_error 1 'did you mean sched_switch' \
