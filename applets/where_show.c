@@ -101,7 +101,8 @@ static void add_lines(struct answer *answer)
 	struct source_line line = {0};
 
 	/* An entry pad may have no row, and then belongs to the first line. */
-	if (!row && function_pad_end(function) > address) {
+	if (!row && (function->rows.count || source->image->kind != IMAGE_PROGRAM) &&
+	    function_pad_end(function) > address) {
 		address = function_pad_end(function);
 		row = function_row_at(function, address);
 	}

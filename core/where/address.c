@@ -48,22 +48,36 @@ const char *address_scan(const char *string, struct address *address)
 	return scan_module(end, address);
 }
 
+static bool is_assembler(struct source *source, const struct symbol *symbol)
+{
+	struct function function;
+	bool is_loaded =
+	        !source->lacks_lines && function_load_at(source, symbol->address, &function);
+	const char *file =
+	        is_loaded && function.rows.count ? function.rows.items->source.file : NULL;
+
+	if (!source->lacks_lines)
+		function_release(&function);
+	return is_loaded && (!file || has_suffix(file, ".S"));
+}
+
 /*
  * A kernel gives as the size the distance to its next symbol, so padding is included: after the
  * last function of a module, up to a page of it. Assembler may have a label inside, or no size.
  */
-static bool has_size(struct image *image, const struct symbol *symbol, uint64_t size)
+static bool has_size(struct source *source, const struct symbol *symbol, uint64_t size)
 {
 	enum {
 		MAX_ALIGNMENT = 64,
 		MAX_PAGE = 64 << 10,
 	};
+	struct image *image = source->image;
 	struct symbol next;
 
 	if (!size || size == symbol->size || !symbol->size || !symbol->is_function)
 		return true;
 	if (size < symbol->size)
-		return false;
+		return is_assembler(source, symbol);
 	for (uint64_t gap = 0; gap < MAX_ALIGNMENT; gap++)
 		if (image->ops->symbol_at(image, symbol->address + symbol->size + gap, &next) &&
 		    next.is_function && next.address != symbol->address)
@@ -72,13 +86,16 @@ static bool has_size(struct image *image, const struct symbol *symbol, uint64_t 
 	return size - symbol->size < MAX_PAGE;
 }
 
-static bool find_symbol(struct image *image, const struct address *address, struct symbol *found)
+static bool find_symbol(struct source *source, const struct address *address, struct symbol *found)
 {
+	struct image *image = source->image;
 	struct symbols candidates = {0};
 	struct text others = {0};
 	size_t count = 0;
 
-	if (!image->ops->find(image, address->symbol, false, &candidates))
+	/* A label in assembler, such as entry_SYSCALL_64_after_hwframe, is no function. */
+	if (!image->ops->find(image, address->symbol, false, &candidates) ||
+	    (!candidates.count && !image->ops->find(image, address->symbol, true, &candidates)))
 		return false;
 	for_each (candidate, &candidates) {
 		if (!same(candidate->name, address->symbol) ||
@@ -87,7 +104,7 @@ static bool find_symbol(struct image *image, const struct address *address, stru
 		text_add(&others, "%s%#" PRIx64 " of size %#" PRIx64, others.count ? ", " : "",
 		         candidate->address, candidate->size);
 		/* A call that never returns may be the last instruction. */
-		if (has_size(image, candidate, address->size) &&
+		if (has_size(source, candidate, address->size) &&
 		    (!candidate->size || address->offset < candidate->size + address->is_frame)) {
 			*found = *candidate;
 			count++;
@@ -129,17 +146,26 @@ static struct source *open_source(const struct target_request *target, const cha
 	return source;
 }
 
-static bool load_function(struct routine *routine, struct source *source, uint64_t address)
+static bool load_function(struct place *place, const struct address *address)
 {
+	struct routine *routine = &place->routine;
 	struct function *function = &routine->function;
+	struct source *source = place->source;
 
-	if (function->source == source && scope_holds(function->scopes.items, address))
+	if (function->source == source && scope_holds(function->scopes.items, place->address))
 		return true;
 	routine_release(routine);
-	if (function_load_at(source, address, function))
+	if (function_load_at(source, place->address, function))
 		return true;
 	routine_release(routine);
-	return false;
+	if (!address->symbol)
+		return !source->image->is_fixed &&
+		       fail("%s; it moves when it is loaded, so give SYMBOL+OFFSET", failure());
+	if (place->symbol.size)
+		return false;
+	/* A label outside any function. */
+	function_from_symbol(source, &place->symbol, function);
+	return true;
 }
 
 /* A frame that an exception interrupted has the address of its own instruction. */
@@ -159,7 +185,7 @@ bool place_find(struct place *place, const struct target_request *target,
 
 	place->source = source;
 	place->symbol = (struct symbol){0};
-	if (!source || (address->symbol && !find_symbol(source->image, address, &place->symbol)))
+	if (!source || (address->symbol && !find_symbol(source, address, &place->symbol)))
 		return false;
 	struct image *image = source->image;
 
@@ -172,9 +198,8 @@ bool place_find(struct place *place, const struct target_request *target,
 		place->address &= ~(uint64_t)1;
 	place->is_call = address->is_frame && place->address != place->symbol.address;
 	place->address -= place->is_call;
-	if (!load_function(&place->routine, source, place->address))
-		return !address->symbol && !image->is_fixed &&
-		       fail("%s; it moves when it is loaded, so give SYMBOL+OFFSET", failure());
+	if (!load_function(place, address))
+		return false;
 	if (place->is_call && !follows_call(place)) {
 		place->is_call = false;
 		place->address++;

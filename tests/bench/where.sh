@@ -37,7 +37,7 @@ race() {
 		END { print "" }'
 }
 
-for kernel in ${KERNELS:-$ARCHES}; do
+for kernel in ${KERNELS:-$ARCHES arm-vendor}; do
 	vmlinux=$(vmlinux "$kernel")
 	printf '\nwhere, %s: ' "$kernel"
 	instructions "$kernel" "${FUNCTIONS:-1000}" >addresses

@@ -65,11 +65,12 @@ sed -n 's/^  probe it: probebox trace/probebox add -D/p' "$STDOUT" >suggested
 eval "set -- $(cat suggested)"
 expect_equal "$5" "$PWD/it's \$(x)"
 
-test_case 'assembler has lines'
-printf '.text\n.global bare\nbare:\nnop\nldr r0, [r0]\n.size bare, 8\n' >bare.S
+test_case 'assembler has lines, and its labels end the sizes that a kernel prints'
+printf '%s\n' .text '.global bare, inner, after' '.type bare, %function' 'bare: nop' \
+	'inner: ldr r0, [r0]' '.size bare, 8' 'after: nop' >bare.S
 compile arm gcc -g -marm -nostdlib -Wl,-e,bare -o bare bare.S
-expect_ok probebox where -x bare bare+4
-expect_stdout_has bare.S:5
+expect_ok probebox where -x bare bare+0/4 inner+0/4 after+0/4
+expect_equal "$(grep -o 'bare.S:.*' "$STDOUT" | xargs)" 'bare.S:4 bare.S:5 bare.S:7'
 
 test_case '-v shows the steps and the registers'
 expect_ok probebox where -v -x sample chained+4 indexed
@@ -89,6 +90,7 @@ expect_stdout_has sample.c
 expect_ok probebox where -x sample "twin+0/$(size_of twin | grep -v '^0x8$')"
 expect_stdout_has twin.c
 expect_error 1 'from another build' probebox where -x sample inlined+4/0x400
+expect_error 1 'from another build' probebox where -x sample inlined+4/8
 
 test_case 'wrong addresses are refused, and the others still answered'
 expect_error 1 'has no function nothing' probebox where -x sample nothing+4 inlined+4

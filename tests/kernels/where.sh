@@ -11,10 +11,7 @@ source=$(kernel_source)/fs/read_write.c
 warning=$(line_of "$source" 'WARN_ON_ONCE(!(file->f_mode & FMODE_WRITE))')
 call=$(line_of "$source" 'return __kernel_write_iter(')
 
-for kernel in ${KERNELS:-$ARCHES}; do
-	case " $ARCHES " in *" $kernel "*) ;; *) continue ;; esac
-	vmlinux=$(vmlinux "$kernel")
-
+check_crash() {
 	test_case "$kernel: a warning and an oops are explained"
 	crash "$kernel"
 	expect_ok probebox where -k "$vmlinux" -m dummy.ko - <dmesg
@@ -47,7 +44,9 @@ for kernel in ${KERNELS:-$ARCHES}; do
 		done >sized
 	expect [ "$(wc -l <sized)" -ge 200 ]
 	expect_ok xargs probebox where -k "$vmlinux" <sized
+}
 
+check_lines() {
 	test_case "$kernel: lines and inline chains agree with eu-addr2line"
 	instructions "$kernel" 40 | sample 300 >addresses
 	our_chains "$vmlinux" <addresses >ours
@@ -68,4 +67,12 @@ for kernel in ${KERNELS:-$ARCHES}; do
 	while read -r probe; do
 		expect_ok probebox add -D -k "$vmlinux" "$probe"
 	done <probes
+}
+
+for kernel in ${KERNELS:-$ARCHES arm-vendor}; do
+	[ "$kernel" != arm-5.10 ] || continue
+	vmlinux=$(vmlinux "$kernel")
+	# The vendor's kernel has no module to put a crash in.
+	[ "$kernel" = arm-vendor ] || check_crash
+	check_lines
 done

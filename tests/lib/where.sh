@@ -27,7 +27,7 @@ instructions() {
 	file=$(vmlinux "$1")
 	function_symbols "$file" | EXHAUSTIVE=0 sample "$2" >drawn
 	# On riscv, labels end the listing of a symbol, so they go first.
-	binutil "$1" objcopy -g -w -N '.L*' "$file" stripped
+	binutil "${1%-*}" objcopy -g -w -N '.L*' "$file" stripped
 	# The listing has their namesakes too, and the padding that follows each.
 	disassemble "$1" --no-show-raw-insn stripped \
 		--disassemble-symbols="$(cut -d ' ' -f 3 drawn | paste -s -d ,)" | awk '
