@@ -9,16 +9,18 @@ endif
 # Passes that -Os leaves on, and that cost 2% in this code. The loops that scan DWARF need them.
 SMALLER = -fno-expensive-optimizations -fno-move-loop-invariants -fno-tree-loop-optimize \
 	-fno-thread-jumps -fno-tree-dominator-opts -fno-tree-pre -fno-code-hoisting \
-	-fno-optimize-sibling-calls -fno-if-conversion -fno-schedule-insns2 -fno-caller-saves \
-	-fira-algorithm=priority
+	-fno-schedule-insns2 -fno-caller-saves $(SMALLER_$(STATIC_ARCH))
+SMALLER_arm = -fno-optimize-sibling-calls -fno-if-conversion -fira-algorithm=priority
+SMALLER_x86_64 = -Oz
 $O/minidwarf/%.o: private SMALLER =
+
 # By default every string is padded to eight bytes.
-SMALLER_riscv64 = -malign-data=natural
+TUNING_riscv64 = -malign-data=natural -mtune=size
 
 override CC = $(TRIPLE)-gcc
 override AR = $(TRIPLE)-gcc-ar
-override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include $(SMALLER)
-override CFLAGS = $(file <$(SYSROOT)/cflags) $(SMALLER_$(STATIC_ARCH)) -flto -g1 \
+override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include
+override CFLAGS = $(file <$(SYSROOT)/cflags) $(TUNING_$(STATIC_ARCH)) $(SMALLER) -flto -g1 \
 	-ffile-prefix-map=$(CURDIR)=. $(EXTRA_CFLAGS)
 override LDFLAGS = -static -no-pie -nostdlib -flto-partition=one -L$(SYSROOT)/lib \
 	-Wl,--build-id=none,-z,norelro,-z,noseparate-code,-z,noexecstack,--sort-section=alignment \
