@@ -70,8 +70,9 @@ bool path_matches(const char *pattern, const char *path)
 		pattern += 2;
 	while (!glob_matches(pattern, path)) {
 		path = strchr(path, '/');
-		if (!path++)
+		if (!path)
 			return false;
+		path++;
 	}
 	return true;
 }

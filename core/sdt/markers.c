@@ -1,6 +1,4 @@
 /* The notes that describe markers. */
-#include <elf.h>
-
 #include "core/elf/elf.h"
 #include "core/elf/notes.h"
 #include "core/sdt/sdt.h"
@@ -43,7 +41,7 @@ static bool add_marker(struct elf *elf, struct notes contents, struct markers *m
 	marker.arguments = contents.size ? take_string(&contents) : "";
 	if (!marker.name || !marker.arguments)
 		return false;
-	if (elf->arch->machine == EM_ARM)
+	if (arch_has_thumb(elf->arch))
 		marker.address &= ~(uint64_t)1;
 	/* The linker keeps the note of a function that it discards. */
 	if (!addresses[0] || !elf_is_code(elf, marker.address))
