@@ -53,8 +53,7 @@ bool table_describe(const struct symbol_table *table, const Elf64_Sym *record,
 
 	const struct section *section = &elf->sections.items[record->st_shndx];
 	bool is_typed_code = type == STT_FUNC || type == STT_GNU_IFUNC;
-	bool is_thumb = CONFIG_ARCH_ARM && is_typed_code && elf->arch->machine == EM_ARM &&
-	                (record->st_value & 1);
+	bool is_thumb = is_typed_code && arch_has_thumb(elf->arch) && (record->st_value & 1);
 	/* Assembly gives some functions only a size; the linker gives bounds such as _text none. */
 	bool is_untyped = type == STT_NOTYPE && (is_global || record->st_size);
 

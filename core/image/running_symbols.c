@@ -2,8 +2,6 @@
  * /proc/kallsyms takes seconds to read on a board, and cannot seek. So it is read once, and only
  * the functions are kept: about 40 bytes each. The rare question about data reads it again.
  */
-#include <elf.h>
-
 #include "core/base/lines.h"
 #include "core/image/lookup.h"
 #include "core/image/running.h"
@@ -191,12 +189,12 @@ static bool load(void)
 	if (table.is_loaded || !lines_open(&lines, KALLSYMS))
 		return table.is_loaded;
 	const struct arch *arch = arch_of_running_kernel();
-	bool is_arm = CONFIG_ARCH_ARM && arch && arch->machine == EM_ARM;
+	bool has_thumb = arch && arch_has_thumb(arch);
 
 	table.entries.count = table.own_count = table.modules.count = 0;
 	for (char type; (type = next_row(&lines, &row));) {
 		/* Bit 0 marks a Thumb function. */
-		if (is_arm && row.is_function)
+		if (has_thumb && row.is_function)
 			row.address &= ~(uint64_t)1;
 		add_row(&row, type);
 	}

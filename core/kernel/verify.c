@@ -145,7 +145,7 @@ static bool verify_program_site(const struct event *event, const struct definiti
 		return fail("%s is a 32-bit program, whose pointers this kernel would misread; "
 		            "record only what is in registers and on the stack",
 		            site->path);
-	if (site->is_return && (program->is_go || program->arch->machine == EM_ARM))
+	if (site->is_return && (program->is_go || arch_has_thumb(program->arch)))
 		return fail(
 		        "a return probe could crash %s, as it does Go programs and Thumb callers; "
 		        "'probebox add -D' probes the return instructions instead",

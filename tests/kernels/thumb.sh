@@ -44,9 +44,9 @@ expect_error 1 'can crash this Thumb-2 kernel' probebox add -D -k no-code vfs_rm
 test_case 'a kernel whose emulation leaves r7 alone loses nothing'
 cp "$kernel" sound
 for routine in push pop_nopc pop_pc; do
-	binutil arm objdump -dF --disassemble=t16_emulate_$routine "$kernel" >routine
-	start=$(sed -n 's/^\([0-9a-f]*\) <t16.*Offset: \(0x[0-9a-f]*\)):$/\2 - 0x\1/p' routine)
-	load=$(awk '$2 == "cfff" { sub(":", "", $1); print "0x" $1 }' routine)
+	binutil arm objdump -dF --disassemble=t16_emulate_$routine "$kernel" >listing
+	start=$(sed -n 's/^\([0-9a-f]*\) <t16.*Offset: \(0x[0-9a-f]*\)):$/\2 - 0x\1/p' listing)
+	load=$(awk '$2 == "cfff" { sub(":", "", $1); print "0x" $1 }' listing)
 	# shellcheck disable=SC2004 # $start is a sum
 	printf '\0\277' | dd of=sound bs=1 seek=$(($start + load)) conv=notrunc status=none
 done
