@@ -60,16 +60,20 @@ static void show_frame(struct text *text, const struct place *place, uint64_t ad
 	}
 }
 
+/* Where calls push the return address, it is known only at a function's first instruction. */
+static bool link_is_pushed;
+
 void prepare_for_stacks(struct event *event)
 {
 	const struct arch *arch = arch_of_running_kernel();
-	const char *link = !arch                                                    ? NULL
-	                   : CONFIG_ARCH_RISCV && arch->machine == EM_RISCV         ? "%ra"
-	                   : arch->machine == EM_ARM || arch->machine == EM_AARCH64 ? "%lr"
-	                                                                            : NULL;
 
-	if (link && !event->definitions.items->is_return)
-		event_add_field(event, LINK_FIELD, link);
+	if (!arch || event->definitions.items->is_return)
+		return;
+	link_is_pushed = CONFIG_ARCH_X86 && arch->return_address_size;
+	event_add_field(event, LINK_FIELD,
+	                link_is_pushed                                   ? "$stack0"
+	                : CONFIG_ARCH_RISCV && arch->machine == EM_RISCV ? "%ra"
+	                                                                 : "%lr");
 }
 
 /*
@@ -86,7 +90,8 @@ static void show_skipped_caller(struct text *text, const struct hit *hit, enum s
 	struct place own = *place_of(space, process, stack->items[0], PLACE_HIT);
 	const struct place *caller = place_of(space, process, link, PLACE_CALLER);
 
-	if (own.symbol && is_mid_function && !(stack->count > 1 && (stack->items[1] ^ link) <= 1) &&
+	if (own.symbol && is_mid_function && !(link_is_pushed && own.offset) &&
+	    !(stack->count > 1 && (stack->items[1] ^ link) <= 1) &&
 	    (!same(own.symbol, caller->symbol) ||
 	     (own.offset <= MAX_ENTRY_PAD && caller->offset > MAX_ENTRY_PAD)))
 		show_frame(text, caller, link);

@@ -100,8 +100,10 @@ expect_stdout_lacks cat-
 expect_stdout_lacks probebox-
 
 test_case 'a process that joins the pipeline later is found'
-probebox trace -e raw_syscalls:sys_enter 2>notes | { head -n 1 && cat; true; } >/dev/null &
-wait_for 'leaving out cat-' notes
+probebox trace -e raw_syscalls:sys_enter 2>notes |
+	{ head -n 1 && sh -c 'echo $$ >late; exec cat'; true; } >/dev/null &
+wait_for . late
+wait_for "-$(cat late), which carries" notes
 expect kill "$(pidof probebox)"
 wait $!
 

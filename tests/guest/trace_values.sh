@@ -61,7 +61,7 @@ expect_stdout_has '9  nap__return: milliseconds=1
 test_case '--stack names the frames of a program that has ended'
 expect_ok trace --stack step -- "$TRACED" stack
 expect_stdout_matches '^    step(\+0x[0-9a-f]+)? \[traced\] .*traced\.c:[0-9]+$'
-[ "$ARCH" = x86_64 ] || expect_stdout_matches "^    middle\\+0x.*traced\\.c:$(
+expect_stdout_matches "^    middle\\+0x.*traced\\.c:$(
 	sed -n '/the inner call/=' /tests/fixtures/guest/traced.c)\$"
 expect_not grep -E '^    0x[0-9a-f]+$' "$STDOUT"
 
