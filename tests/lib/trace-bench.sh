@@ -29,8 +29,9 @@ start() {
 costs() {
 	for process in $(pidof cat trace-cmd probebox); do
 		cat "/proc/$process/schedstat" "/proc/$process/status"
-	done | awk -v mapped="$1" 'NF == 3 && $1 + 0 == $1 { time += $1 } /^VmHWM/ { memory += $2 }
-		END { printf "%.0f %d\n", time, memory - mapped }'
+		grep -A 4 perf_event "/proc/$process/smaps"
+	done | awk 'NF == 3 && $1 + 0 == $1 { time += $1 } /^VmHWM/ { memory += $2 }
+		/^Rss:/ { memory -= $2 } END { printf "%.0f %d\n", time, memory }'
 }
 
 # attempt READER RATE: if no hit was lost, sets $result and succeeds.
@@ -42,12 +43,10 @@ attempt() {
 		paced 200 1 >/dev/null
 	done
 	usleep 300000
-	mapped=0
-	[ "$1" != probebox-perf ] || mapped=2048
-	before="$(wc -l </tmp/hits) $(costs $mapped)"
+	before="$(wc -l </tmp/hits) $(costs)"
 	reached=$(paced $(($2 / PROBES)) $LENGTH)
 	usleep 300000
-	after=$(costs $mapped)
+	after=$(costs)
 	kill -INT $reader
 	[ "$1" != trace_pipe ] || kill $reader
 	wait $reader 2>/dev/null
