@@ -105,7 +105,7 @@ static bool next_function(struct image *image, uint64_t *cursor, struct symbol *
 	return false;
 }
 
-/* Finds the innermost symbol, or with a `name` that one. */
+/* Finds the innermost symbol that is not a mere label, or with a `name` that one. */
 static bool find_covering(struct pack *pack, uint64_t address, const char *name,
                           struct packed_symbol *best)
 {
@@ -120,6 +120,7 @@ static bool find_covering(struct pack *pack, uint64_t address, const char *name,
 		while (read_symbol(&record, &packed)) {
 			if ((address != symbol->address &&
 			     address - symbol->address >= symbol->size) ||
+			    !(symbol->size || symbol->is_function) ||
 			    (name && !same(name, symbol->name)) ||
 			    (found && symbol->address < best->symbol.address + packed.is_shadowed))
 				continue;

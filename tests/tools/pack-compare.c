@@ -13,7 +13,7 @@ static struct source *truth, *pack;
 static size_t sample_size;
 static const char *subject;
 static struct {
-	size_t functions, variables, types, symbols, differences;
+	size_t functions, variables, types, symbols, undefined, differences;
 } counts;
 
 #define SAME(left, right, member) agree((left)->member == (right)->member, #member)
@@ -110,7 +110,9 @@ static bool complete(struct type *left, const struct type *right)
 	if (!is_new(&seen, right->id, 0) || !is_sampled(40 * sample_size))
 		return false;
 	type_complete(truth, left);
-	return true;
+	/* A pack has only the definitions that some variable's type leads to. */
+	counts.undefined += right->is_declaration && !left->is_declaration;
+	return left->is_declaration || !right->is_declaration;
 }
 
 static void compare_types(type_id left_id, type_id right_id, unsigned depth)
@@ -425,8 +427,10 @@ int main(int count, char **arguments)
 	for_each (id, &ids)
 		if (is_sampled(ids.count))
 			compare_function(*id);
-	printf("%zu functions, %zu variables, %zu types, %zu symbols: %zu differences\n",
-	       counts.functions, counts.variables, counts.types, counts.symbols,
+	agree(counts.undefined <= counts.types / 10000, "the number of definitions");
+	printf("%zu functions, %zu variables, %zu types (%zu left undefined), %zu symbols: %zu "
+	       "differences\n",
+	       counts.functions, counts.variables, counts.types, counts.undefined, counts.symbols,
 	       counts.differences);
 	return counts.functions && !counts.differences ? EXIT_SUCCESS : EXIT_FAILURE;
 }
