@@ -10,11 +10,20 @@ static void note_binding(const struct routine *routine, const struct binding *bi
 	const struct graph *graph = routine->graph;
 	const struct instruction *at = graph_at(graph, binding->range.start);
 	uint32_t bit = 1U << binding->number;
+	bool follows_constant = false;
 
 	for (at = at ? at : graph->items;
 	     at <= vector_last(graph) && at->step->address < binding->range.end; at++) {
 		struct note *note = note_of(routine, at);
+		bool is_stale = follows_constant;
 
+		/* To a compiler, auipc or movw is one instruction with the next, and ranges span
+		 * both. */
+		follows_constant = at->writes & bit && at->effect.kind == EFFECT_SUM &&
+		                   at->effect.base >= GENERAL_REGISTERS &&
+		                   at->effect.index == REGISTER_NONE;
+		if (is_stale)
+			continue;
 		note->bound |= bit;
 		if (binding->is_blanket || at->step->flow > FLOW_CALL ||
 		    at->step->address + at->step->length >= binding->range.end)

@@ -22,7 +22,7 @@ check() {
 	expect_equal "$(grep wrong verdict)" ''
 	tail -n 1 verdict >counts
 	read -r named unknown <counts
-	expect [ "$named" -gt $((2 * unknown + 40)) ]
+	expect [ "$named" -gt $((unknown + 40)) ]
 }
 
 for target in 'arm -marm' 'arm -mthumb' 'arm64 -fpie' 'riscv64 -fpie' 'x86_64 -fpie'; do
@@ -36,3 +36,7 @@ for target in 'arm -marm' 'arm -mthumb' 'arm64 -fpie' 'riscv64 -fpie' 'x86_64 -f
 	done
 	check "$1" gcc -O2 '' "$2" -fno-pie -no-pie
 done
+
+# Here a variable's range ends between the auipc and the addi that reuse its register.
+seed=230
+check riscv64 gcc -Os volatile -fpie

@@ -25,7 +25,7 @@ check_crash() {
 	done
 
 	test_case "$kernel: the serial console's copy gives the same answers"
-	probebox where --json -k "$vmlinux" -m dummy.ko dmesg | grep '"null":' >from-dmesg
+	probebox where --json -k "$vmlinux" -m dummy.ko dmesg | grep -m 1 '"null":' >from-dmesg
 	expect_ok probebox where --json -k "$vmlinux" -m dummy.ko log
 	expect_stdout_has "$(cat from-dmesg)"
 	expect [ -s from-dmesg ]

@@ -85,5 +85,6 @@ crash() {
 		dmesg -c >/dev/null
 		insmod /dummy.ko
 		dmesg >/out/dmesg
+		dmesg -n 1 # an oops turns the console up, and /out leaves through it
 	END
 }
