@@ -135,7 +135,12 @@ static bool verify_program_site(const struct event *event, const struct definiti
 
 		program = file ? elf_image_open(file, NULL, IMAGE_PROGRAM) : NULL;
 	}
-	if (!program || (event->identity && !is_same_build(event, site->path, program->identity)))
+	if (!program)
+		return fail(
+		        "%s; the event was made for that path: use --symfs on the host, or keep a "
+		        "pack beside its program",
+		        failure());
+	if (event->identity && !is_same_build(event, site->path, program->identity))
 		return false;
 	if (!event->is_parsed)
 		return true;

@@ -61,6 +61,9 @@ echo "r:probe/r $PWD/go.so:$new" >plain
 : >"$TRACEFS_PATH/uprobe_events"
 [ "$(uname -m)" != x86_64 ] || expect_error 1 'Go programs' probebox add - <plain
 
+test_case "a path that is not here is said to be the text's"
+echo 'p:probe/p /no/such/program:0x10' | expect_error 1 'use --symfs on the host' probebox add -
+
 test_case 'a cached event comes back with no debug information'
 export XDG_CACHE_HOME="$SCRATCH/cache"
 expect_ok probebox add -D --cache -x full.so 'kept=greet_new n'
