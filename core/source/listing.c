@@ -33,10 +33,10 @@ static bool read_source(struct source *source, const struct target_request *targ
 	if (!path)
 		path = find_under(".", *file, true);
 	if (!path)
-		return fail("cannot find the source: looked for %s, and under %s; give its "
-		            "directory with -s%s",
-		            rooted, directory ? directory : "the current directory",
-		            source->ops->source_text ? ", or embed it with pack --source" : "");
+		return fail(
+		        "cannot find the source: looked for %s%s%s; give its directory with -s%s",
+		        rooted, directory ? ", and under " : "", directory ? directory : "",
+		        source->ops->source_text ? ", or embed it with pack --source" : "");
 	*file = path;
 	return read_text(same(path, "-") ? "./-" : path, text);
 }

@@ -1,9 +1,9 @@
 # Gives a verdict on each difference from perf within one function, by what llvm-dwarfdump shows.
 #
-#   awk -v wanted=FUNCTION|LINE -v registers='NAME...' -f judge.awk DUMP OUTLINE NOTES PERF OURS
+#   awk -v wanted=FUNCTION|LINE -v registers='NAME...' -f judge.awk DUMP OUTLINE SKIPPED PERF OURS
 #
-# DUMP is the function's entries and its unit's line table. NOTES are probebox's, with the address
-# of each skipped site. PERF and OURS are from fetches.awk. A verdict starts with "wrong" if the
+# DUMP is the function's entries and its unit's line table. SKIPPED has the sites that
+# probebox said it left out. PERF and OURS are from fetches.awk. A verdict starts with "wrong" if the
 # dump does not bear probebox out.
 
 function low(text) {
@@ -74,7 +74,7 @@ FILENAME == ARGV[2] {
 	}
 	next
 }
-FILENAME == ARGV[3] { if ($1 == "skipped") skipped[$2]; notes = notes " " $0 " "; next }
+FILENAME == ARGV[3] { skipped[$2]; our_sites += $2 in in_function; next }
 FILENAME == ARGV[4] { if ($1 in in_function) perf[$1, $2] = $3; next }
 $1 in in_function { ours[$1, $2] = ours[$1, $2] " " $3; if ($2 == "-") our_sites++ }
 
