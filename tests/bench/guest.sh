@@ -3,6 +3,7 @@
 . "$(dirname "$0")/../lib/bench.sh"
 
 debug_functions "$(vmlinux arm)" 2 >names
+debug_functions "$(vmlinux arm)" 700 >many
 measure=$(build arm-full/tests/tools/measure)
 
 # in_guest MEGABYTES OPTION...: runs standard input, with the vmlinux as far in the cache as it fits.
@@ -12,7 +13,7 @@ in_guest() {
 	{
 		echo 'cat /debug/vmlinux >/dev/null'
 		cat
-	} | boot -d -m "$memory" -t 900 -f "$measure:bin/measure" -f names "$@" arm -
+	} | boot -d -m "$memory" -t 900 -f "$measure:bin/measure" -f many "$@" arm -
 }
 
 # by_name LABEL COMMAND: prints a guest's script, whose lines of output start with LABEL.
@@ -41,8 +42,12 @@ qemu-arm-static "$perf_root/usr/lib/ld-linux-armhf.so.3" --list \
 	cat <<-'END'
 		echo check $(measure 1 probebox check)
 		echo add $(measure 1 probebox add -k /debug/vmlinux 'vfs_read count')
-		echo list $(measure 1 probebox list -k /debug/vmlinux)
 		echo del $(measure 1 probebox del vfs_read)
+		# The kernel refuses some.
+		while read -r name; do
+			echo "p:probe/$name $name" 2>/dev/null >>/sys/kernel/tracing/kprobe_events && echo
+		done </many | head -n 500 >/dev/null
+		echo list $(measure 1 probebox list -k /debug/vmlinux)
 	END
 } | in_guest 1024 -r overlay >measured
 by_name small 'probebox add -k /debug/vmlinux -D' | in_guest 64 >>measured
@@ -53,7 +58,9 @@ costs perf >theirs.costs
 row 'add: a name, in 1024 MB' 10
 costs small >ours.costs
 row 'add: a name, in 64 MB'
-for applet in check add list del; do
+for applet in check add del; do
 	costs $applet >ours.costs
 	row "$applet, live"
 done
+costs list >ours.costs
+row 'list: 500 events'

@@ -34,7 +34,9 @@ draw_queries() {
 	sed 's/..$/*/' names >globs
 	llvm-nm "$vmlinux" | awk 'NR == FNR { wanted[$1]; next } $3 in wanted { print "0x" $1 }' names - \
 		>addresses
-	llvm-addr2line -e "$vmlinux" <addresses | sed -E 's|.*/([^/]*/[^ ]*).*|\1|' >lines
+	# perf takes a function's heading, and refuses most lines near it.
+	llvm-symbolizer --verbose --no-inlines -e "$vmlinux" <addresses |
+		sed -nE 's|.*start filename: .*/([^/]*/[^/]*)$|\1|p; s/.*start line: //p' | paste -d : - - >lines
 	printf '%s\n' fsnotify_access fsnotify_modify file_start_write >inlined
 }
 
@@ -63,7 +65,7 @@ other_queries() {
 	row 'add: a misspelt name' 5 1
 	each garbled "$vmlinux" add -D
 	row 'add: a name with two slips' 5 1
-	pair "$vmlinux" add -D 'do_sys_openat2 jiffies'
+	pair "$vmlinux" add -D 'vfs_read generic_ro_fops.llseek'
 	row 'add: a global' 5
 	each names "$vmlinux" add -D %return
 	row 'add: %return' 2
@@ -84,14 +86,6 @@ many_at_once() {
 	# perf takes over a minute.
 	[ "${EXHAUSTIVE:-0}" != 1 ] || theirs -k "$vmlinux" $(sed 's/^/-D /' drawn)
 	row 'add: 100 specs in one call' 5
-
-	"$PROBEBOX" add -q -D -k "$vmlinux" $(sed 's/^/-a /' drawn) | grep '^p' | head -n 100 >defined
-	for copy in 1 2 3 4 5; do
-		sed "s|/|/copy${copy}_|" defined
-	done >"$TRACEFS_PATH/kprobe_events"
-	: >"$TRACEFS_PATH/uprobe_events"
-	ours list -k "$vmlinux"
-	row 'list: 500 events'
 }
 
 # without_dwarf KERNEL SUFFIX: what is left of the vmlinux is BTF, or else its symbols.
@@ -131,8 +125,8 @@ for kernel in riscv64 arm64 x86_64; do
 	vmlinux=$(vmlinux $kernel)
 	draw_names "$NAMES"
 	section "$kernel vmlinux, $(($(wc -c <"$vmlinux") / 1000000)) MB"
-	each names "$vmlinux" add -D ' $params'
-	row 'add: a name, $params' 20
+	each names "$vmlinux" add -D
+	row 'add: a name' 20
 	without_dwarf $kernel ' $params'
-	row 'add: the same, from BTF'
+	row 'add: a name, $params, by BTF'
 done

@@ -50,7 +50,8 @@ expect_error 1 'holds only drivers/mmc, block' probebox add -D -k part.pack vfs_
 
 test_case "a 64 MB arm guest traces a line's locals from the whole kernel's pack"
 line=$(probebox line -k whole.pack -s "$source" do_sys_openat2 | awk '/putname\(tmp\)/ { print $1 }')
-expect_ok boot -m 64 -p "$(static_probebox arm board)" -f whole.pack arm - <<END
+# By default the files of an initramfs may fill only half of the memory.
+expect_ok boot -m 64 -a rootfstype=ramfs -p "$(static_probebox arm board)" -f whole.pack arm - <<END
 probebox trace -k /whole.pack 'do_sys_openat2:$line tmp->name:string fd' -- cat /proc/version
 END
 expect_stdout_has 'name="/proc/version" fd=3'
