@@ -46,6 +46,7 @@ void command_release(const struct command *command)
 {
 	if (write(command->gate, "", 1) != 1)
 		detail("the command ended before it began");
+	close(command->gate); /* so that it never waits for ever */
 }
 
 bool command_has_ended(struct command *command)

@@ -99,6 +99,18 @@ expect_stderr_matches 'leaving out .*, which carries this output'
 expect_stdout_lacks cat-
 expect_stdout_lacks probebox-
 
+test_case 'nor does output to a pseudo-terminal'
+if kernel_has UNIX98_PTYS; then
+	mkdir -p /dev/pts && mount -t devpts none /dev/pts
+	expect_ok "$TRACED" terminal probebox trace -e raw_syscalls:sys_enter -c 30
+	expect_stdout_has sys_enter:
+	expect_stdout_has 'leaving out relay-'
+	expect_not grep ^relay- "$STDOUT"
+	umount /dev/pts
+else
+	skip 'this kernel has no pseudo-terminals'
+fi
+
 test_case 'a process that joins the pipeline later is found'
 probebox trace -e raw_syscalls:sys_enter 2>notes |
 	{ head -n 1 && sh -c 'echo $$ >late; exec cat'; true; } >/dev/null &
