@@ -11,17 +11,16 @@ enum status {
 };
 
 struct flag {
-	char letter;          /* 0 if it has only a long name */
-	const char *name;     /* NULL if this build leaves the flag out */
+	char letter; /* 0 if it has only a long name */
+	const char *name;
 	const char *argument; /* how help names its value; NULL if none; "[=X]" if optional */
-	const char *help;     /* at most 50 columns */
+	const char *help;     /* at most 50 columns; NULL if this build leaves the flag out */
 };
 
-/* A flag of a feature that a build may leave out; its texts then cost nothing. */
-#define FLAG_IF(feature, letter, name, argument, help)                           \
-	{                                                                        \
-		(feature) ? (letter) : 0, (feature) ? (name) : NULL,             \
-		        (feature) ? (argument) : NULL, (feature) ? (help) : NULL \
+/* A flag of a feature that a build may leave out. Only its names stay, to refuse it by. */
+#define FLAG_IF(feature, letter, name, argument, help)                                 \
+	{                                                                              \
+		letter, name, (feature) ? (argument) : NULL, (feature) ? (help) : NULL \
 	}
 
 struct given_flag {

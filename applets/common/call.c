@@ -52,8 +52,7 @@ struct flags {
 static void add_flags(struct flags *flags, const struct flag *const *list)
 {
 	for (; list && *list; list++)
-		if ((*list)->name)
-			*vector_add(flags) = *list;
+		*vector_add(flags) = *list;
 }
 
 static bool has_optional_value(const struct flag *flag)
@@ -72,7 +71,8 @@ static void print_help(const struct applet *applet, const struct flags *flags)
 		        format("%s --%s%s%s", flag->letter ? format("-%c,", flag->letter) : "   ",
 		               flag->name, gap, flag->argument ? flag->argument : "");
 
-		print("  %-*s %s\n", HELP_COLUMN, names, flag->help);
+		if (flag->help)
+			print("  %-*s %s\n", HELP_COLUMN, names, flag->help);
 	}
 	print("\nExample:\n  probebox %s %s\n", applet->name, applet->example);
 }
@@ -106,6 +106,8 @@ static bool take_flag(struct call *call, const struct flag *flag, const char *at
 {
 	const char *next = **rest;
 
+	if (!flag->help)
+		return fail("this build leaves out --%s; the full one has it", flag->name);
 	if (attached && !flag->argument)
 		return fail("--%s takes no value", flag->name);
 	if (!attached && flag->argument && !has_optional_value(flag)) {
@@ -139,7 +141,8 @@ static bool take_letters(struct call *call, const struct flags *flags, const cha
 			return fail("unknown option -%c", *word);
 		if (found->argument)
 			return take_flag(call, found, word[1] ? word + 1 : NULL, rest);
-		take_flag(call, found, NULL, rest);
+		if (!take_flag(call, found, NULL, rest))
+			return false;
 	}
 	return true;
 }

@@ -22,6 +22,11 @@ expect_error 1 'other byte order' emulate arm "$(static_probebox arm board)" fun
 expect_ok emulate arm "$(static_probebox arm)" funcs -m ./big.ko
 expect_stdout "$(probebox funcs -m ./big.ko)"
 
+test_case 'an option that is left out is not taken for the start of another'
+expect_error 2 'leaves out --buffer;' emulate arm "$(static_probebox arm board)" trace --buffer top
+expect_ok emulate arm "$(static_probebox arm board)" trace --help
+expect_stdout_lacks '--buffer '
+
 test_case 'tiny refuses a line, which needs DWARF'
 expect_error 1 'build' emulate arm "$(static_probebox arm tiny)" add -D -x orders-arm price:5
 
