@@ -1,25 +1,26 @@
 # Every feature switch. A configuration lists those it wants in FEATURES, and the code sees each
-# as a 0/1 constant, CONFIG_NAME.
+# as a 0/1 constant, CONFIG_NAME. The cost is what arm-full loses without that switch alone, so code
+# that several switches share counts for none of them. "scripts/size switches" measures it again.
 
-SWITCHES += DWARF          # lines, variables and inlined copies from DWARF
-SWITCHES += BTF            # types and parameters from BTF
-SWITCHES += PACK           # reading packs
-SWITCHES += ZLIB           # compressed sections and files
-SWITCHES += MODULES        # kernel module files and their relocations
-SWITCHES += SDT            # statically defined tracepoints in programs
-SWITCHES += DECODE         # instruction decoders
-SWITCHES += VALUES         # trace: values finished by recipes, returns by pairing, summaries
-SWITCHES += TRACE_DAT      # trace: writing trace.dat
-SWITCHES += FTRACE_RECORDS # trace: ftrace's own records
-SWITCHES += CXX            # C++ names and types
-SWITCHES += SPLIT_DWARF    # .dwo and .dwp files
-SWITCHES += NAMESPACES     # programs in other mount namespaces
-SWITCHES += CACHE          # the probe cache
-SWITCHES += BOOT           # add --bootconfig and --cmdline
-SWITCHES += JSON           # --json
-SWITCHES += WHERE          # decoding memory accesses; on whenever the where applet is
-SWITCHES += BYTE_SWAP      # ELF files whose byte order is not this machine's
-SWITCHES += ARCH_ARM       # arm targets
-SWITCHES += ARCH_ARM64     # arm64 targets
-SWITCHES += ARCH_RISCV     # riscv targets
-SWITCHES += ARCH_X86       # x86 targets
+SWITCHES += DWARF          # 33.4 KiB: lines, variables and inlined copies from DWARF
+SWITCHES += BTF            #  4.2 KiB: types and parameters from BTF
+SWITCHES += PACK           #  7.9 KiB: reading packs
+SWITCHES += ZLIB           #  2.0 KiB: compressed sections and files
+SWITCHES += MODULES        #  2.9 KiB: kernel module files and their relocations
+SWITCHES += SDT            #  3.7 KiB: statically defined tracepoints in programs
+SWITCHES += DECODE         # 13.2 KiB: instruction decoders
+SWITCHES += VALUES         # 12.0 KiB: trace: values finished by recipes, returns by pairing, summaries
+SWITCHES += TRACE_DAT      #  2.7 KiB: trace: writing trace.dat
+SWITCHES += FTRACE_RECORDS #  3.7 KiB: trace: ftrace's own records
+SWITCHES += CXX            #  1.3 KiB: C++ names and types
+SWITCHES += SPLIT_DWARF    #  1.2 KiB: .dwo and .dwp files
+SWITCHES += NAMESPACES     #  0.1 KiB: programs in other mount namespaces
+SWITCHES += CACHE          #  2.1 KiB: the probe cache
+SWITCHES += BOOT           #  1.7 KiB: add --bootconfig and --cmdline
+SWITCHES += JSON           #  2.3 KiB: --json
+SWITCHES += WHERE          # 27.5 KiB: decoding memory accesses; on whenever the where applet is
+SWITCHES += BYTE_SWAP      #  2.2 KiB: ELF files whose byte order is not this machine's
+SWITCHES += ARCH_ARM       #  8.0 KiB: arm targets
+SWITCHES += ARCH_ARM64     #  3.0 KiB: arm64 targets
+SWITCHES += ARCH_RISCV     #  4.1 KiB: riscv targets
+SWITCHES += ARCH_X86       #  5.6 KiB: x86 targets
