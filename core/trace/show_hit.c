@@ -180,8 +180,7 @@ void show_values(struct text *text, const struct hit *hit, const struct data *da
 		const struct column *column = datum->column;
 
 		if (!shows_json()) {
-			spell(text, " ");
-			spell(text, column->name);
+			spell_name(text, " ", column->name);
 			spell(text, "=");
 		}
 		has_absences |= datum->presence != PRESENT;

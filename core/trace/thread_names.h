@@ -13,7 +13,7 @@ void thread_names_follow(const struct event_format *event, const struct record *
 /* After a loss, which may have held new names, those of living threads are looked up again. */
 void thread_names_doubt(uint64_t time);
 /* Valid until the next call. */
-const char *thread_name(uint32_t thread);
+const char *thread_name(uint32_t number);
 /* "PID NAME" lines for the threads that were named. */
 const char *thread_names_list(void);
 

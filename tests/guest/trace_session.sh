@@ -21,17 +21,16 @@ for transport in ftrace perf; do
 		skip 'this kernel has no perf events'
 		continue
 	fi
-	trace="probebox trace --transport $transport"
 
 	test_case "$transport: hits on two CPUs all come, in time order"
-	expect_ok $trace -e 'probe_traced:st*' -- "$TRACED" parallel 500
+	expect_ok probebox trace --transport "$transport" -e 'probe_traced:st*' -- "$TRACED" parallel 500
 	expect_equal "$(grep -c '^traced-.* \[000\] .*number=[0-9]\{1,3\}$' "$STDOUT")" 500
 	expect_equal "$(grep -c '^traced-.* \[001\] .*number=1000...$' "$STDOUT")" 500
 	expect_equal "$(wc -l <"$STDOUT")" 1000
 	expect awk '$3 + 0 < time { exit 1 } { time = $3 + 0 }' "$STDOUT"
 
 	test_case "$transport: each hit is shown or counted as lost"
-	expect_ok $trace -e step --buffer-size 16K -- "$TRACED" flood 3000
+	expect_ok probebox trace --transport "$transport" -e step --buffer-size 16K -- "$TRACED" flood 3000
 	lost=$(sed -n 's/^lost \([0-9]*\) events.*/\1/p' "$STDERR")
 	expect test "${lost:-0}" -gt 0
 	expect_equal $((${lost:-0} + $(wc -l <"$STDOUT"))) 3000

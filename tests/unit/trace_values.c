@@ -269,6 +269,10 @@ static void texts_cannot_drive_a_terminal(void)
 
 	spell_escaped(&text, bytes, strlen(bytes), '"');
 	CHECK_STR(text_finish(&text), "\"caf\xc3\xa9 \\xc2\\x9b\\xff\\x0d\\\\\\\"\\x7f\"");
+	/* Saved definitions can hold any names. */
+	CHECK_STR(shown(channel_of("\033c enum(\033d=1) a\n", "p:g/e /app:0x10 a=%r0:u32\n"),
+	                WORDS(0, 1)),
+	          " \\x1bc=\\x1bd");
 	CHECK_STR(error_name(7), "2BIG");
 	CHECK_STR(error_name(517), "PROBE_DEFER");
 	CHECK_STR(error_name(41), NULL);
