@@ -19,7 +19,8 @@ TUNING_riscv64 = -malign-data=natural -mtune=size
 
 override CC = $(TRIPLE)-gcc
 override AR = $(TRIPLE)-gcc-ar
-override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include
+# There are no threads, and musl's fork() is _Fork() inside a kilobyte of locks.
+override CPPFLAGS = -nostdinc -isystem $(SYSROOT)/include -iwithprefix include -Dfork=_Fork
 override CFLAGS = $(file <$(SYSROOT)/cflags) $(TUNING_$(STATIC_ARCH)) $(SMALLER) -flto -g1 \
 	-ffile-prefix-map=$(CURDIR)=. $(EXTRA_CFLAGS)
 override LDFLAGS = -static -no-pie -nostdlib -flto-partition=one -L$(SYSROOT)/lib \
