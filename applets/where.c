@@ -38,7 +38,6 @@ static int explain_log(const char *path, const struct image *image, struct place
 {
 	struct text log = {0};
 	struct strings lines = {0};
-	struct registers registers;
 	struct question question = {0};
 	struct address *address = &question.address;
 	const char *counter = NULL;
@@ -53,16 +52,14 @@ static int explain_log(const char *path, const struct image *image, struct place
 		if (!log_address(*line, image->arch, address) ||
 		    (!address->symbol && !image->is_fixed))
 			continue;
-		showing->registers = NULL;
-		if (log_starts_dump(*line)) {
+		showing->has_dump = log_starts_dump(*line);
+		if (showing->has_dump) {
 			log_registers(&lines, (size_t)(line - lines.items), image->arch,
-			              &registers);
-			showing->registers = &registers;
+			              &showing->registers);
 			counter = address->text;
 		}
 		/* A trace starts by repeating the program counter. */
 		address->is_frame &= !same(address->text, counter);
-		showing->is_brief = !showing->registers;
 		has_address = true;
 		succeeded &= explain(place, &question, showing);
 		print_answer(&question, showing);

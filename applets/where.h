@@ -7,9 +7,9 @@
 
 struct showing {
 	const struct target_request *target;
-	const struct registers *registers; /* NULL without a dump */
 	bool as_json;
-	bool is_brief; /* only the lines, as for the frames of a stack trace */
+	bool has_dump; /* else an address from a log gets only its lines */
+	struct registers registers;
 };
 
 /* Appends the answer. False, with a failure, if the address leads nowhere. */

@@ -352,7 +352,7 @@ bool where_answer(struct place *place, const struct address *address, const stru
                   struct text *out)
 {
 	struct answer answer = {showing->as_json, out, place, &place->routine.function,
-	                        .registers = showing->registers};
+	                        .registers = showing->has_dump ? &showing->registers : NULL};
 	bool is_found = place_find(place, showing->target, address);
 
 	begin(&answer, NULL, '{');
@@ -361,7 +361,7 @@ bool where_answer(struct place *place, const struct address *address, const stru
 		answer.arch = place->source->image->arch;
 		add_heading(&answer, address);
 		add_lines(&answer);
-		add_details(&answer, showing->is_brief);
+		add_details(&answer, address->is_logged && !showing->has_dump);
 	} else {
 		put(&answer, "error", NULL, failure());
 	}

@@ -83,7 +83,8 @@ void effect_sum(struct effect *effect, unsigned target, unsigned base, int32_t o
 /* moved[0] = index << shift */
 void effect_shift(struct effect *effect, unsigned target, unsigned index, unsigned shift);
 /* moved[0] = base + index * factor */
-void effect_product(struct effect *effect, unsigned target, unsigned base, unsigned index, unsigned factor);
+void effect_product(struct effect *effect, unsigned target, unsigned base, unsigned index,
+                    unsigned factor);
 /* Sets a constant or an address that may need 64 bits. */
 void effect_constant(struct effect *effect, unsigned target, unsigned base, uint64_t value);
 void effect_index(struct effect *effect, unsigned index, int32_t scale);

@@ -23,7 +23,9 @@ static bool take_ranges(struct sweep *sweep, const struct ranges *given)
 	uint64_t room = LARGEST_FUNCTION;
 	size_t kept = 0;
 
-	for_each (range, given) {
+	for (size_t i = 0; i < given->count; i++) {
+		const struct range *range = &given->items[i];
+
 		if (range->start >= range->end)
 			continue;
 		if (range->end - range->start > room)

@@ -60,7 +60,7 @@ struct clue {
 void value_set(struct value *value, enum value_kind kind, uint64_t offset);
 void value_set_unknown(struct value *value, enum reason reason);
 /* A variable's or member's contents, or a call's result. */
-void value_set_typed(struct source *source, struct value *value, type_id type, const char *name);
+void value_set_typed(struct source *source, struct value *value, type_id id, const char *name);
 /* These two may change `other` too. */
 void value_add(struct value *value, struct value *other);
 /* What holds of both, for where two paths meet. */

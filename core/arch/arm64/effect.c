@@ -220,7 +220,7 @@ static void memory_effect(struct effect *effect, enum form form, uint32_t word, 
 
 static uint64_t relative_address(uint32_t word, uint64_t address)
 {
-	uint64_t offset = (uint64_t)(signed_bits(word, 23, 5) * 4 + (int32_t)bits(word, 30, 29));
+	uint64_t offset = (uint64_t)signed_bits(word, 23, 5) << 2 | bits(word, 30, 29);
 
 	return bits(word, 31, 31) ? ((address >> 12) + offset) << 12 : address + offset;
 }

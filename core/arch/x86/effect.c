@@ -302,8 +302,8 @@ static bool special(struct effect *effect, const struct x86_parts *parts)
 		effect->repeats = parts->repeat ? CX : REGISTER_NONE;
 		effect->clobbers = C | 1 << DI | (opcode < 0xaa ? 1 << SI : 0);
 	} else if (opcode >> 3 == 0x90 >> 3) { /* xchg with ax, which for ax is nop */
-		if (inside)
-			effect->clobbers = A | 1U << dwarf_number(inside);
+		effect->clobbers = inside ? A : 0;
+		effect_clobber(effect, inside ? dwarf_number(inside) : REGISTER_NONE);
 	} else if (opcode >> 4 == 0xb) { /* mov of a constant */
 		effect_constant(effect, operand(parts, inside, opcode & 8 ? 0 : 1),
 		                opcode & 8 && parts->operand_size > 2 ? REGISTER_NONE
