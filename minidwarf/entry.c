@@ -131,7 +131,7 @@ static bool walk(struct dw_entry *entry, bool descend, unsigned wanted, unsigned
 	/* Entries below `deepest` are passed over, for want of a sibling link. */
 	int depth = entry->depth, deepest = depth + descend;
 
-	if (!dw_more(&cursor))
+	if (!dw_more(&cursor) || !table->items)
 		return false;
 	for (const struct abbreviation *abbreviation = &table->items[entry->abbreviation];;) {
 		if (!abbreviation) {

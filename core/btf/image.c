@@ -24,7 +24,7 @@ const struct arch *btf_arch(struct btf *btf)
 	        {"orig_ax", EM_X86_64, EM_386},
 	};
 	struct members registers = {0};
-	struct btf_record word;
+	struct btf_record word = {0};
 	const struct btf_name *found;
 
 	if (btf_find(btf, "pt_regs", BTF_STRUCT, &found) &&

@@ -11,8 +11,8 @@ bool dwarf_has_code(struct dwarf *dwarf, const struct dw_entry *function,
 	while (next_code_range(dwarf, &list)) {
 		if (!ranges)
 			return true;
-		for_each (range, ranges)
-			if (range->start < list.end && list.start < range->end)
+		for (size_t i = 0; i < ranges->count; i++)
+			if (ranges->items[i].start < list.end && list.start < ranges->items[i].end)
 				return true;
 	}
 	return false;
@@ -104,7 +104,7 @@ static bool search_with_pad(struct dwarf *dwarf, uint64_t address, struct functi
 	struct image *image = dwarf->source.image;
 	size_t before = found->count;
 	struct range range = {address, address + 1};
-	const struct ranges wanted = {&range, 1, 0};
+	struct ranges wanted = {.items = &range, .count = 1};
 	bool is_claimed = search_units(dwarf, &wanted, found);
 	struct symbol symbol;
 

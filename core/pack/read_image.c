@@ -168,9 +168,10 @@ static void read_steps(struct record *record, uint64_t address, struct outline *
 
 	while (record_has(record, FIELD_STEPS)) {
 		uint32_t number = record_number(record, FIELD_STEPS);
-		struct step *step = NULL;
+		unsigned plain = bits_at(number, 0, STEP_RUN_BITS);
+		struct step *step;
 
-		for (unsigned left = bits_at(number, 0, STEP_RUN_BITS) + 1; left; left--) {
+		do {
 			step = vector_add(steps);
 			step->address = address;
 			step->length = has_lengths
@@ -178,7 +179,7 @@ static void read_steps(struct record *record, uint64_t address, struct outline *
 			                       : USUAL_STEP_LENGTH;
 			address += step->length;
 			pack_expect(record->pack, step->length);
-		}
+		} while (plain--);
 		set_step_bits(step, number >> STEP_RUN_BITS);
 		pack_expect(record->pack,
 		            step->flow <= FLOW_STOP && step->obstacle <= OBSTACLE_DATA);

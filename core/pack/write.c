@@ -32,16 +32,16 @@ static bool is_chosen(struct packing *packing, const struct function *function)
 	const struct strings *patterns = &packing->request->only;
 	bool chosen = !patterns->count;
 
-	for_each (pattern, patterns) {
-		const char *folder = packing->folders.items[pattern - patterns->items];
+	for_each (folder, &packing->folders) {
+		const char *pattern = patterns->items[folder - packing->folders.items];
 
 		for_each (scope, &function->scopes) {
 			const char *file = scope->declared.file;
 
-			if ((scope->name && name_matches(*pattern, scope->name)) ||
-			    (file && (path_matches(*pattern, file) ||
-			              path_matches(folder, function_file_name(function, file))))) {
-				add_name(&packing->matched, *pattern);
+			if ((scope->name && name_matches(pattern, scope->name)) ||
+			    (file && (path_matches(pattern, file) ||
+			              path_matches(*folder, function_file_name(function, file))))) {
+				add_name(&packing->matched, pattern);
 				chosen = true;
 				break;
 			}

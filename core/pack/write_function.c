@@ -8,6 +8,10 @@ enum {
 	OLDER_LINE_PENALTY = 3,
 };
 
+struct locations {
+	VECTOR_OF(struct spans);
+};
+
 struct saver {
 	struct writer *writer;
 	struct table_writer *table;
@@ -15,9 +19,7 @@ struct saver {
 	struct timeline timeline;
 	size_t anchor; /* the moment where the latest scope starts */
 	bool has_symbol_name;
-	struct {
-		VECTOR_OF(struct spans);
-	} locations; /* of every variable, in order */
+	struct locations locations; /* of every variable, in order */
 	size_t next_location;
 };
 
@@ -188,9 +190,8 @@ static void mark_if_elsewhere(struct writer *writer, enum table index, uint64_t 
 		add_pair(&writer->tables[index].records, key, ELSEWHERE);
 }
 
-static void put_spans(struct saver *saver)
+static void put_spans(struct saver *saver, const struct spans *spans)
 {
-	const struct spans *spans = &saver->locations.items[saver->next_location++];
 	size_t previous = saver->anchor;
 	bool is_blanket = false;
 
@@ -249,7 +250,10 @@ static void put_scope(struct saver *saver, const struct scope *scope)
 	const char *name = !own && saver->has_symbol_name ? NULL : scope->name;
 	size_t known_origins = writer->tables[TABLE_ORIGINS].records.count;
 	uint32_t origin = origin_number(writer, scope, name);
+	struct locations locations = {.count = scope->variables.count};
 
+	if (locations.count)
+		locations.items = &saver->locations.items[saver->next_location];
 	put_number(saver->table, FIELD_SCOPES,
 	           (own - scope->parent) << 1 | (scope->kind == SCOPE_BLOCK));
 	put_number(saver->table, FIELD_REFERENCES, origin > known_origins ? 0 : origin);
@@ -260,8 +264,9 @@ static void put_scope(struct saver *saver, const struct scope *scope)
 	put_ranges(saver, scope);
 	if (scope->kind == SCOPE_INLINED)
 		put_call(saver, scope);
-	for (size_t left = scope->variables.count; left; left--)
-		put_spans(saver);
+	for_each (spans, &locations)
+		put_spans(saver, spans);
+	saver->next_location += locations.count;
 	if (name)
 		add_pair(&writer->tables[TABLE_NAMES].records, name_key(name),
 		         writer->function_count);
@@ -348,6 +353,8 @@ bool write_function(struct writer *writer, struct function *function)
 
 	if (!gather_moments(&saver))
 		return false;
+	if (!saver.timeline.items)
+		return fail("%s describes a function that has no entry", writer->source->path);
 	uint64_t start = saver.timeline.items->at.address;
 
 	saver.has_symbol_name = write_code(writer, function, ++writer->function_count) &&

@@ -30,12 +30,12 @@ compile host gcc -g -O1 -c filler.c
 section 'growth'
 for units in 300 3000; do
 	# shellcheck disable=SC2046 # a list of words
-	compile host gcc -g -fuse-ld=lld -o large $(yes filler.o | head -n $units) "$ROOT/demo/orders.c"
-	megabytes=$(($(wc -c <large) / 1000000))
-	ours add -D -x large 'price:5 gross'
-	theirs -x "$PWD/large" -D 'price:5 gross'
+	compile host gcc -g -fuse-ld=lld -o large$units $(yes filler.o | head -n $units) "$ROOT/demo/orders.c"
+	megabytes=$(($(wc -c <large$units) / 1000000))
+	ours add -D -x large$units 'price:5 gross'
+	theirs -x "$PWD/large$units" -D 'price:5 gross'
 	row "add: a name, $megabytes MB"
-	ours add -D -x large orders.c:20
-	theirs -x "$PWD/large" -D orders.c:20
+	ours add -D -x large$units orders.c:20
+	theirs -x "$PWD/large$units" -D orders.c:20
 	row "add: FILE:LINE, $megabytes MB"
 done

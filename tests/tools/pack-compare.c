@@ -18,6 +18,8 @@ static struct {
 
 #define SAME(left, right, member) agree((left)->member == (right)->member, #member)
 #define SAME_TEXT(left, right, member) agree(same((left)->member, (right)->member), #member)
+#define BOTH_HAVE(left, right, count, index) \
+	(SAME(left, right, count) && (index) < (left)->count && (index) < (right)->count)
 
 static bool agree(bool holds, const char *what)
 {
@@ -87,7 +89,7 @@ static void compare_members(struct type *left, struct type *right, unsigned dept
 	struct members lefts = {0}, rights = {0};
 
 	must(truth->ops->members(truth, left, &lefts) && pack->ops->members(pack, right, &rights));
-	for (size_t index = 0; SAME(&lefts, &rights, count) && index < lefts.count; index++) {
+	for (size_t index = 0; BOTH_HAVE(&lefts, &rights, count, index); index++) {
 		const struct member *first = &lefts.items[index], *second = &rights.items[index];
 
 		SAME_TEXT(first, second, name);
@@ -141,7 +143,7 @@ static void compare_types(type_id left_id, type_id right_id, unsigned depth)
 
 static void compare_locations(struct location left, struct location right)
 {
-	for (size_t index = 0; SAME(&left, &right, count) && index < left.count; index++) {
+	for (size_t index = 0; BOTH_HAVE(&left, &right, count, index); index++) {
 		const struct piece *first = &left.items[index], *second = &right.items[index];
 
 		SAME(first, second, bits);
@@ -157,7 +159,7 @@ static void compare_variables(struct function *left, const struct variables *lef
 {
 	const unsigned type_depth = 8;
 
-	for (size_t index = 0; SAME(lefts, rights, count) && index < lefts->count; index++) {
+	for (size_t index = 0; BOTH_HAVE(lefts, rights, count, index); index++) {
 		const struct variable *first = &lefts->items[index],
 		                      *second = &rights->items[index];
 		struct spans spans[2] = {0};
@@ -174,8 +176,7 @@ static void compare_variables(struct function *left, const struct variables *lef
 			*spans->items = (struct span){.end = {UINT64_MAX, LAST_VIEW},
 			                              .location = spans->items->location};
 		}
-		for (size_t each = 0; SAME(&spans[0], &spans[1], count) && each < spans->count;
-		     each++) {
+		for (size_t each = 0; BOTH_HAVE(&spans[0], &spans[1], count, each); each++) {
 			const struct span *one = &spans[0].items[each],
 			                  *other = &spans[1].items[each];
 
@@ -209,8 +210,7 @@ static void expect_found(struct query query, uint64_t id)
 
 static void compare_scopes(struct function *left, struct function *right)
 {
-	for (size_t index = 0; SAME(left, right, scopes.count) && index < left->scopes.count;
-	     index++) {
+	for (size_t index = 0; BOTH_HAVE(left, right, scopes.count, index); index++) {
 		const struct scope *first = &left->scopes.items[index],
 		                   *second = &right->scopes.items[index];
 
@@ -236,7 +236,7 @@ static void compare_scopes(struct function *left, struct function *right)
 
 static void compare_rows(const struct function *left, const struct function *right)
 {
-	for (size_t index = 0; SAME(left, right, rows.count) && index < left->rows.count; index++) {
+	for (size_t index = 0; BOTH_HAVE(left, right, rows.count, index); index++) {
 		const struct row *first = &left->rows.items[index],
 		                 *second = &right->rows.items[index];
 		struct source_line line = first->source;
@@ -255,8 +255,7 @@ static void compare_outlines(struct function *left, struct function *right)
 {
 	function_outline(left);
 	function_outline(right);
-	for (size_t index = 0; SAME(left, right, outline.count) && index < left->outline.count;
-	     index++) {
+	for (size_t index = 0; BOTH_HAVE(left, right, outline.count, index); index++) {
 		const struct step *first = &left->outline.items[index],
 		                  *second = &right->outline.items[index];
 
