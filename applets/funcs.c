@@ -10,48 +10,69 @@
 struct catalogue {
 	struct source *source;
 	const struct filter *filter;
-	bool demangles;
+	bool demangles, is_live;
 	struct strings names;
 	size_t refused;
 	const char *refusal; /* the last one */
 };
 
-/* There is no demangler: a C++ function's qualified name comes from its debug information. */
-static const char *shown_name(const struct catalogue *catalogue, const struct symbol *symbol)
+static void consider(struct catalogue *catalogue, const struct symbol *symbol, const char *name)
 {
-	struct function function = {0};
-	const char *name = symbol->name;
+	if (!filter_matches(catalogue->filter, name))
+		return;
+	name = copy_string(name, strlen(name));
+	const char *refusal =
+	        symbol_refusal(catalogue->source->image, symbol, catalogue->is_live, false);
 
-	if (CONFIG_CXX && catalogue->demangles && after_prefix(name, "_Z") &&
-	    !catalogue->source->lacks_lines &&
-	    function_load_at(catalogue->source, symbol->address, &function) &&
-	    !function.lacks_variables && function.scopes.items->name)
-		name = function.scopes.items->name;
-	function_release(&function);
-	return name;
+	if (refusal) {
+		catalogue->refused++;
+		catalogue->refusal = refusal;
+	} else {
+		strings_add(&catalogue->names, name);
+	}
 }
 
-static void add_functions(struct catalogue *catalogue, const struct target_request *target)
+static int compare_addresses(const void *left, const void *right)
+{
+	const struct symbol *first = left, *second = right;
+
+	return (first->address > second->address) - (first->address < second->address);
+}
+
+/* There is no demangler: qualified names come from debug information, which is in address order. */
+static void consider_mangled(struct catalogue *catalogue, struct symbols *symbols)
+{
+	struct function function;
+
+	vector_sort(symbols, compare_addresses);
+	for_each (symbol, symbols) {
+		bool is_known = function_load_at(catalogue->source, symbol->address, &function) &&
+		                !function.lacks_variables && function.scopes.items->name;
+
+		consider(catalogue, symbol, is_known ? function.scopes.items->name : symbol->name);
+		function_release(&function);
+	}
+}
+
+static void add_functions(struct catalogue *catalogue)
 {
 	struct image *image = catalogue->source->image;
+	bool demangles = CONFIG_CXX && catalogue->demangles && !catalogue->source->lacks_lines;
+	struct symbols mangled = {0};
 	struct symbol symbol;
 
 	for (uint64_t cursor = 0; image->ops->next_function(image, &cursor, &symbol);) {
-		const char *name =
-		        is_entry_symbol(symbol.name) ? shown_name(catalogue, &symbol) : NULL;
-
-		if (!name || !filter_matches(catalogue->filter, name))
+		if (!is_entry_symbol(symbol.name))
 			continue;
-		name = copy_string(name, strlen(name));
-		const char *refusal = symbol_refusal(image, &symbol, target->is_live, false);
-
-		if (refusal) {
-			catalogue->refused++;
-			catalogue->refusal = refusal;
+		if (demangles && after_prefix(symbol.name, "_Z")) {
+			symbol.name = format("%s", symbol.name);
+			*vector_add(&mangled) = symbol;
 		} else {
-			strings_add(&catalogue->names, name);
+			consider(catalogue, &symbol, symbol.name);
 		}
 	}
+	if (demangles)
+		consider_mangled(catalogue, &mangled);
 }
 
 static bool add_markers(struct catalogue *catalogue)
@@ -89,7 +110,8 @@ static int run(struct call *call)
 	catalogue.source = target_open(&call->target);
 	if (!catalogue.source || !add_markers(&catalogue))
 		return status_of(false);
-	add_functions(&catalogue, &call->target);
+	catalogue.is_live = call->target.is_live;
+	add_functions(&catalogue);
 	strings_sort(&catalogue.names);
 	for_each (name, &catalogue.names) {
 		if (CONFIG_JSON && call_has(call, &json_flag)) {

@@ -41,9 +41,9 @@ resolve() {
 		awk -f "$JUDGES/fetches.awk" symbols perf - | sed 's/^/skipped /' >skipped
 }
 
-# judge_function WANTED START END
+# judge_function WANTED START END ADDRESS
 judge_function() {
-	llvm-dwarfdump --lookup="0x$2" -p "$vmlinux" >found
+	llvm-dwarfdump --lookup="0x$4" -p "$vmlinux" >found
 	entry=$(sed -n 's/: *DW_TAG_subprogram//p' found | head -n 1)
 	table=$(sed -n 's/.*DW_AT_stmt_list.(\(.*\))/\1/p' found | head -n 1)
 	llvm-dwarfdump ${entry:+--debug-info="$entry" -c} --debug-line="${table:-0}" "$vmlinux" >dump
@@ -56,11 +56,11 @@ judge_function() {
 		dump steps skipped perf ours
 }
 
-# The symbols that hold an address of standard input, as START END.
+# The symbols that hold an address of standard input, as START END ADDRESS.
 holders() {
 	sed 's/ .*/ ~/' | cat - low_symbols | sort -k 1,1 -k 2,2 |
-		awk '$2 == "~" { is_held = 1; next }
-			{ if (is_held && $2 != start) { print start, $2; is_held = 0 } start = $2 }'
+		awk '$2 == "~" { held = substr(start, 1, length(start) - 8) $1; next }
+			{ if (held != "" && $2 "" != start) { print start, $2, held; held = "" } start = $2 "" }'
 }
 
 for kernel in ${KERNELS:-$ARCHES}; do
@@ -82,8 +82,8 @@ for kernel in ${KERNELS:-$ARCHES}; do
 		fi
 		: >heading
 		comm -12 perf ours | sed 's/^[^ ]* - .*/same site/; s/^[0-9a-f]* [^ ]* .*/same value/'
-		comm -3 perf ours | tr -d '\t' | holders | while read -r start end; do
-			judge_function "${point#*:}" "$start" "$end" | sed "s,\$, $point,"
+		comm -3 perf ours | tr -d '\t' | holders | while read -r start end address; do
+			judge_function "${point#*:}" "$start" "$end" "$address" | sed "s,\$, $point,"
 		done
 	done <points >>verdicts
 	echo "# $(wc -l <points) points"

@@ -140,6 +140,13 @@ function matching(address, owner, variable, pattern, with_edges,    i, start, en
 	return count
 }
 
+function is_part(owner, variable) {
+	while (sub(/_[^_]*$/, "", variable))
+		if ((owner, variable) in locations)
+			return 1
+	return 0
+}
+
 function judge_value(address, variable,    owner, theirs, mine, fetches, i) {
 	owner = ours[address, "-"]
 	sub(/.* /, "", owner)
@@ -149,8 +156,10 @@ function judge_value(address, variable,    owner, theirs, mine, fetches, i) {
 			return "same value"
 		mine = fetches[i]
 	}
-	if (!((owner, variable) in locations))
-		return mine ? "a member, or a value that perf does not look for" : "perf adds a variable of another scope"
+	if (!((owner, variable) in locations) && !mine)
+		return "perf adds a variable of another scope"
+	if (!((owner, variable) in locations) && is_part(owner, variable))
+		return "perf does not show members"
 	if (mine && !matching(address, owner, variable, pattern_of(mine), 1))
 		return is_start(address) && theirs == "" ? "the convention gives a value that perf lacks" : \
 			is_moved_to(address) && mine ~ /^\\/ ? "a constant follows a moved probe" : "wrong: " mine
