@@ -49,6 +49,12 @@ expect_stdout_has 'sometimes: flag=45 number=6 text="here"'
 expect_equal "$(wc -l <"$STDOUT")" 2
 expect_stdout_lacks '-559029971'
 
+test_case 'an exit by tail call is a hit with no result'
+# A global makes the probes go on the return instructions.
+hits /fixtures/shapes 'forward%return n $retval stats.pad'
+expect_stdout 'forward__return: n=5 retval=5 pad=1
+forward__return: n=-1 retval=<optimized out> pad=1'
+
 test_case 'C++ members, bases, references and overloads are right'
 hits /shapes/classes 'board::Port::send this->id this->count this->name:string bytes peer.id'
 expect_stdout 'board_Port_send: id=1 count=3 name="eth0" bytes=41 id_2=<optimized out>
