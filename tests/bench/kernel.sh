@@ -36,7 +36,7 @@ draw_queries() {
 		>addresses
 	# perf takes a function's heading, and refuses most lines near it.
 	llvm-symbolizer --verbose --no-inlines -e "$vmlinux" <addresses |
-		sed -nE 's|.*start filename: .*/([^/]*/[^/]*)$|\1|p; s/.*start line: //p' | paste -d : - - >lines
+		sed -nE 's|.*Filename: .*/([^/]*/[^/]*)$|\1|p; s/.*start line: //p' | paste -d : - - >lines
 	printf '%s\n' fsnotify_access fsnotify_modify file_start_write >inlined
 }
 
