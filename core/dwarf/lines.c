@@ -275,7 +275,8 @@ void dwarf_find_rows(struct dwarf *dwarf, struct dw_unit *unit, const struct que
 
 	while (next_live_row(dwarf, &table, &row, &starts_sequence)) {
 		bool is_wanted = row.file < files->count && files->items[row.file].is_wanted &&
-		                 row.line >= query->first_line && row.line <= query->last_line;
+		                 row.line >= query->first_line &&
+		                 row.line <= last_line_searched(query);
 
 		if (is_wanted && (!continues || starts_sequence))
 			vector_add(found)->start = row.address;

@@ -85,7 +85,8 @@ static void mark_by_name(struct search *search, const char *pattern)
 
 static void mark_by_line(struct search *search, const struct query *query)
 {
-	uint32_t span = (uint32_t)(line_key(0, query->last_line) - line_key(0, query->first_line));
+	uint32_t span =
+	        (uint32_t)(line_key(0, last_line_searched(query)) - line_key(0, query->first_line));
 	struct record record;
 
 	for (bool more = record_first(&record, search->pack, TABLE_FILES); more;

@@ -42,6 +42,7 @@ expect_same_answer add -D 'run:7 job->name:string job->weight budget spent finis
 expect_same_answer add -D 'cost job->mode scale'
 expect_same_answer add -D 'run%return $retval'
 expect_same_answer add -D 'packed.c;budget-=*'
+expect_same_answer add -D 'packed.c:26 budget'
 expect_same_answer vars --externs --range run
 expect_same_answer line 'r?n'
 expect_same_answer funcs
