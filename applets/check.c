@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "applets/applet.h"
-#include "core/image/running.h"
 #include "core/kernel/probes.h"
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 
 #define KPROBES_SWITCH "/sys/kernel/debug/kprobes/enabled"

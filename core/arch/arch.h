@@ -20,8 +20,11 @@ struct arch {
 	uint8_t return_address_size; /* what a call pushes: the CFA is this far above sp at entry */
 	uint8_t red_zone;            /* bytes below sp that a program's function may use */
 	uint8_t kprobe_pc_skew;      /* how far past a kprobe's address its handler sees the pc */
-	bool has_thumb; /* a second instruction set, which bit 0 of a code address picks */
-	const char *pc; /* the kernel's name for it, with no % */
+	bool has_thumb;        /* a second instruction set, which bit 0 of a code address picks */
+	bool has_fixed_width;  /* instructions take four bytes, Thumb aside */
+	bool has_probe_quirks; /* some of its kernels lack CAN_QUIRKS */
+	const char *link;      /* the fetch for the return address at a function's entry */
+	const char *pc;        /* the kernel's name for it, with no % */
 
 	const char (*registers)[7]; /* fetches by DWARF number; empty where there is none */
 	uint8_t register_count;

@@ -2,7 +2,7 @@
 #ifndef CORE_ARCH_CONVENTION_H
 #define CORE_ARCH_CONVENTION_H
 
-#include "core/source/location.h"
+#include "core/expr/location.h"
 
 /* A build with no source of types has nothing to place. */
 #define HAS_TYPES (CONFIG_DWARF || CONFIG_BTF || CONFIG_PACK)

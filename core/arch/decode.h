@@ -4,7 +4,7 @@
 
 #include "core/arch/arch.h"
 #include "core/arch/field.h"
-#include "core/code/outline.h"
+#include "core/arch/step.h"
 
 enum {
 	/* Decoders read this far without checking: callers pad their bytes with zeros. */

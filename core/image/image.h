@@ -7,8 +7,8 @@
 #define CORE_IMAGE_IMAGE_H
 
 #include "core/arch/arch.h"
-#include "core/code/outline.h"
-#include "core/kernel/abilities.h"
+#include "core/image/abilities.h"
+#include "core/image/outline.h"
 
 enum image_kind {
 	IMAGE_KERNEL,
@@ -109,8 +109,5 @@ struct image_ops {
 
 /* One symbol of exactly that name, a global one first. False, with no failure, if there is none. */
 bool image_symbol(struct image *image, const char *name, struct symbol *symbol);
-
-/* The running kernel, or one loaded module of it. NULL on failure. */
-struct image *running_image_open(const char *module);
 
 #endif

@@ -1,7 +1,5 @@
 #include "core/image/lookup.h"
 
-#include <elf.h>
-
 bool symbol_name_fits(const char *pattern, const char *name)
 {
 	static struct text clone_pattern;
@@ -66,7 +64,7 @@ bool image_abilities(struct image *image, struct abilities *abilities)
 {
 	abilities->can = CAN_ALL;
 	if (CONFIG_ARCH_RISCV && image->kind == IMAGE_MODULE && image->ops->file_offset &&
-	    image->arch->machine == EM_RISCV) {
+	    image->arch->has_probe_quirks) {
 		/* A file cannot tell whether its kernel has these; allowing for them is safe. */
 		abilities->can &= ~(uint32_t)CAN_QUIRKS;
 		return true;

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/image/lookup.h"
-#include "core/image/running.h"
 #include "core/kernel/probes.h"
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 
 struct deletion {

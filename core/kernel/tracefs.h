@@ -2,7 +2,7 @@
 #ifndef CORE_KERNEL_TRACEFS_H
 #define CORE_KERNEL_TRACEFS_H
 
-#include "core/kernel/abilities.h"
+#include "core/image/abilities.h"
 
 /* Finds tracefs, or mounts it and says so. Call it before the others. */
 bool tracefs_attach(void);

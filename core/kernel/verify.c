@@ -1,10 +1,10 @@
 /* The kernel takes any definition on trust. These checks stand between it and a wrong build. */
 #include <elf.h>
 
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/image/lookup.h"
-#include "core/image/running.h"
 #include "core/kernel/probes.h"
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 
 #define WITH_COMMENTS "use the text of 'probebox add -D' with its comments"
@@ -85,7 +85,6 @@ static bool verify_instruction(const struct event *event, const struct definitio
 {
 	struct symbol function;
 	uint64_t address;
-	uint16_t machine = program->arch->machine;
 
 	if (!program->ops->address_of(program, site->offset, &address))
 		return false;
@@ -97,7 +96,8 @@ static bool verify_instruction(const struct event *event, const struct definitio
 	/* Whoever recorded the build-id had the symbols that a stripped copy lacks. */
 	if (event->identity || (is_known && address == function.address))
 		return true;
-	if (address % 4 == 0 && (machine == EM_AARCH64 || (machine == EM_ARM && is_known)))
+	if (address % 4 == 0 && program->arch->has_fixed_width &&
+	    (is_known || !arch_has_thumb(program->arch)))
 		return true;
 	if (CONFIG_DECODE && is_known && program->ops->outline) {
 		struct range range = {function.address, function.address + function.size};

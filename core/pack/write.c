@@ -3,7 +3,7 @@
 #include "core/image/lookup.h"
 #include "core/pack/pack.h"
 #include "core/pack/writer.h"
-#include "core/source/listing.h"
+#include "core/target/listing.h"
 
 /* How far along each stage starts. */
 enum {

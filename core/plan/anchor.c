@@ -1,6 +1,6 @@
 #include "core/plan/anchor.h"
 
-#include "core/image/running.h"
+#include "core/kernel/running.h"
 
 /* Older kernels cut longer names, and some strip LLVM's suffix, before they compare. */
 enum {

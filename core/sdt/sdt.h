@@ -2,8 +2,8 @@
 #ifndef CORE_SDT_SDT_H
 #define CORE_SDT_SDT_H
 
+#include "core/expr/location.h"
 #include "core/image/image.h"
-#include "core/source/location.h"
 
 struct elf;
 

@@ -1,4 +1,5 @@
 /* What to tell the user about sites that were not found, or were left out. */
+#include "core/kernel/running.h"
 #include "core/site/place.h"
 
 enum {

@@ -1,8 +1,6 @@
 /* Moving or refusing an address by the rules of the kernel and the CPU. */
 #include "core/site/place.h"
-#include "core/image/running.h"
-
-#include <elf.h>
+#include "core/kernel/running.h"
 
 #include "core/kernel/tracefs.h"
 
@@ -94,7 +92,7 @@ static const char *place_unseen(struct site_search *search, struct site *site, b
 	}
 	if (is_vouched)
 		return NULL;
-	if (image->arch->machine == EM_AARCH64 || (has_thumb && !symbol->is_thumb))
+	if (image->arch->has_fixed_width && !symbol->is_thumb)
 		return site->address % 4 ? "that is inside an instruction" : NULL;
 	if (is_kernel && !has_thumb)
 		return NULL;

@@ -1,4 +1,5 @@
 /* The search: the functions that the debug source offers, then the symbols that it left out. */
+#include "core/kernel/running.h"
 #include "core/site/place.h"
 
 bool point_query(const struct point *point, struct query *query)

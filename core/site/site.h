@@ -4,8 +4,8 @@
 #define CORE_SITE_SITE_H
 
 #include "core/image/lookup.h"
-#include "core/source/listing.h"
 #include "core/spec/spec.h"
+#include "core/target/listing.h"
 
 enum site_kind {
 	SITE_INSIDE, /* an entry, a line or an offset */

@@ -2,8 +2,8 @@
 #ifndef CORE_SOURCE_FUNCTION_H
 #define CORE_SOURCE_FUNCTION_H
 
+#include "core/expr/location.h"
 #include "core/image/image.h"
-#include "core/source/location.h"
 #include "core/source/type.h"
 
 struct variable {

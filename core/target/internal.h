@@ -2,7 +2,7 @@
 #ifndef CORE_TARGET_INTERNAL_H
 #define CORE_TARGET_INTERNAL_H
 
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/target/target.h"
 
 #define KERNEL_BTF "/sys/kernel/btf/vmlinux"

@@ -1,4 +1,5 @@
 /* The kernel: the file that was named, or the best that this system has for the running one. */
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 #include "core/target/internal.h"
 

@@ -1,6 +1,7 @@
 /* A kernel module, by path or by name, loaded or not. */
 #include <dirent.h>
 
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 #include "core/target/internal.h"
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/image/lookup.h"
+#include "core/kernel/running.h"
 #include "core/trace/mappings.h"
 
 enum {

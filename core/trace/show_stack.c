@@ -1,7 +1,5 @@
 #include "core/trace/show_stack.h"
 
-#include <elf.h>
-
 #include "core/base/json.h"
 #include "core/trace/address_names.h"
 #include "core/trace/guards.h"
@@ -70,10 +68,7 @@ void prepare_for_stacks(struct event *event)
 	if (!arch || event->definitions.items->is_return)
 		return;
 	link_is_pushed = CONFIG_ARCH_X86 && arch->return_address_size;
-	event_add_field(event, LINK_FIELD,
-	                link_is_pushed                                   ? "$stack0"
-	                : CONFIG_ARCH_RISCV && arch->machine == EM_RISCV ? "%ra"
-	                                                                 : "%lr");
+	event_add_field(event, LINK_FIELD, arch->link);
 }
 
 /*

@@ -1,6 +1,7 @@
 #include "core/value/global.h"
 
 #include "core/base/file.h"
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 
 static bool is_between(struct image *image, const char *first, const char *last, uint64_t address)

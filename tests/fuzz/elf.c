@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/sdt/sdt.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

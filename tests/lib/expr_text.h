@@ -2,7 +2,7 @@
 #ifndef TESTS_LIB_EXPR_TEXT_H
 #define TESTS_LIB_EXPR_TEXT_H
 
-#include "core/source/location.h"
+#include "core/expr/location.h"
 
 /* expr_print() knows only fields, so registers, addresses and loads become fields first. */
 static inline const struct expr *as_printable(struct arena *arena, const struct expr *expr)

@@ -16,7 +16,7 @@
  */
 #include <stdio.h>
 
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/source/source.h"
 #include "tests/lib/check.h"
 #include "tests/lib/expr_text.h"

@@ -11,7 +11,7 @@
  *   elf-show FILE markers             PROVIDER:NAME OFFSET SEMAPHORE, and how each argument is
  * found
  */
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/sdt/sdt.h"
 #include "tests/lib/check.h"
 

@@ -7,7 +7,7 @@
  */
 #include <stdio.h>
 
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 
 static const char *const flows[] = {"next", "pad", "call", "jump", "indirect", "return", "stop"};
 static const char *const reaches[] = {"indirect", "switch", "table", "indirect-tail"};

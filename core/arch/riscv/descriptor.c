@@ -20,17 +20,17 @@ static const struct patch_table patch_tables[] = {
         {0},
 };
 
-#define RISCV(bits)                                                                               \
-	{                                                                                         \
-		.name = "riscv" #bits, .machine = EM_RISCV, .word_size = (bits) / 8,              \
-		.stack_pointer = 2, .pc = "epc", .registers = registers,                          \
-		.register_count = COUNT_OF(registers), .first_float_register = 32, .pad_size = 8, \
-		.convention = &riscv_convention,                                                  \
-		.relocations = HAS_RELOCATIONS ? riscv_relocations : NULL,                        \
-		.register_named = HAS_REGISTER_NAMES ? riscv_register : NULL,                     \
-		.decode = CONFIG_DECODE ? riscv_decode : NULL,                                    \
-		.patch_tables = CONFIG_DECODE ? patch_tables : NULL,                              \
-		.effects = CONFIG_WHERE ? &riscv_effects : NULL,                                  \
+#define RISCV(bits)                                                                         \
+	{                                                                                   \
+		.name = "riscv" #bits, .machine = EM_RISCV, .word_size = (bits) / 8,        \
+		.stack_pointer = 2, .has_probe_quirks = true, .link = "%ra", .pc = "epc",   \
+		.registers = registers, .register_count = COUNT_OF(registers),              \
+		.first_float_register = 32, .pad_size = 8, .convention = &riscv_convention, \
+		.relocations = HAS_RELOCATIONS ? riscv_relocations : NULL,                  \
+		.register_named = HAS_REGISTER_NAMES ? riscv_register : NULL,               \
+		.decode = CONFIG_DECODE ? riscv_decode : NULL,                              \
+		.patch_tables = CONFIG_DECODE ? patch_tables : NULL,                        \
+		.effects = CONFIG_WHERE ? &riscv_effects : NULL,                            \
 	}
 
 const struct arch arch_riscv32 = RISCV(32);

@@ -4,7 +4,7 @@
  */
 #include <endian.h>
 
-#include "core/image/elf_table.h"
+#include "core/binary/elf_table.h"
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 

@@ -3,8 +3,8 @@
  * after 5.15 do not tell the compiler so, and if it keeps an operand there, the first hit panics.
  * GCC does that to the routines for push and pop when it optimises for size.
  */
-#ifndef CORE_IMAGE_THUMB_FAULT_H
-#define CORE_IMAGE_THUMB_FAULT_H
+#ifndef CORE_CODE_THUMB_FAULT_H
+#define CORE_CODE_THUMB_FAULT_H
 
 #include "core/image/image.h"
 
@@ -19,8 +19,6 @@ enum thumb_fault {
 	"a probe on a push or pop can crash this Thumb-2 kernel, and its code cannot be read " \
 	"here; use its vmlinux or a pack (-k), or 'add -D' on a host"
 
-/* Whether the running kernel may have the fault. Nothing on an arm board shows its code. */
-bool running_fears_pushes(void);
 /* A vmlinux shows how the routines were compiled; a module only names its kernel's release. */
 enum thumb_fault thumb_fault_of_kernel(struct image *kernel);
 enum thumb_fault thumb_fault_of_release(const char *release);

@@ -1,5 +1,5 @@
 /* The running kernel, or a loaded module, as an image. */
-#include "core/image/running.h"
+#include "core/kernel/running.h"
 
 #include <unistd.h>
 

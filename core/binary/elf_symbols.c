@@ -1,5 +1,5 @@
 /* An ELF image's symbols: up to two tables, seen as one. */
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/image/lookup.h"
 
 enum {

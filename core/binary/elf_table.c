@@ -1,5 +1,5 @@
 /* Which records of a symbol table are symbols, and their names and versions. */
-#include "core/image/elf_table.h"
+#include "core/binary/elf_table.h"
 
 #include "core/image/lookup.h"
 

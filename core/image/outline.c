@@ -1,4 +1,4 @@
-#include "core/code/outline.h"
+#include "core/image/outline.h"
 
 enum {
 	/* Beyond this, the variables would tell of another statement. */

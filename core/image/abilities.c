@@ -1,9 +1,6 @@
-#include "core/kernel/abilities.h"
-
-#include <elf.h>
+#include "core/image/abilities.h"
 
 #include "core/image/image.h"
-#include "core/kernel/tracefs.h"
 
 static const struct {
 	uint16_t ability;
@@ -40,7 +37,7 @@ uint32_t kernel_quirks(struct image *kernel)
 {
 	uint32_t can = CAN_QUIRKS;
 
-	if (!CONFIG_ARCH_RISCV || kernel->arch->machine != EM_RISCV)
+	if (!CONFIG_ARCH_RISCV || !kernel->arch->has_probe_quirks)
 		return can;
 	/* A function's first bytes are ftrace's, and only KPROBES_ON_FTRACE can share them. */
 	if (has_function(kernel, "ftrace_make_nop", true) &&
@@ -50,32 +47,4 @@ uint32_t kernel_quirks(struct image *kernel)
 	if (has_function(kernel, "irqentry_nmi_enter", true))
 		can &= ~(uint32_t)CAN_BUFFER_KPROBES;
 	return can;
-}
-
-bool documented_abilities(struct abilities *abilities)
-{
-	const char *readme = tracefs_text("README");
-
-	if (readme)
-		abilities->can = abilities_in_readme(readme) | CAN_QUIRKS;
-	return readme;
-}
-
-uint32_t running_quirks(void)
-{
-	const struct arch *arch = CONFIG_ARCH_RISCV ? arch_of_running_kernel() : NULL;
-
-	if (!arch || arch->machine != EM_RISCV)
-		return CAN_QUIRKS;
-	struct image *kernel = running_image_open(NULL);
-
-	return kernel ? kernel_quirks(kernel) : 0;
-}
-
-bool running_abilities(struct abilities *abilities)
-{
-	if (!documented_abilities(abilities))
-		return false;
-	abilities->can &= running_quirks() | ~(uint32_t)CAN_QUIRKS;
-	return true;
 }

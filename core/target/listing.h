@@ -1,6 +1,6 @@
 /* The text of source files. */
-#ifndef CORE_SOURCE_LISTING_H
-#define CORE_SOURCE_LISTING_H
+#ifndef CORE_TARGET_LISTING_H
+#define CORE_TARGET_LISTING_H
 
 #include "core/target/target.h"
 

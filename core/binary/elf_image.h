@@ -1,10 +1,10 @@
 /* The image of an ELF file. */
-#ifndef CORE_IMAGE_ELF_IMAGE_H
-#define CORE_IMAGE_ELF_IMAGE_H
+#ifndef CORE_BINARY_ELF_IMAGE_H
+#define CORE_BINARY_ELF_IMAGE_H
 
+#include "core/binary/elf_table.h"
 #include "core/code/code.h"
-#include "core/image/elf_table.h"
-#include "core/image/thumb_fault.h"
+#include "core/code/thumb_fault.h"
 
 /* Otherwise a vmlinux has nothing to add to /proc/kallsyms. */
 #define READS_KERNEL_FILES (CONFIG_DWARF || CONFIG_BTF || CONFIG_PACK || CONFIG_DECODE)

@@ -1,4 +1,4 @@
-#include "core/source/listing.h"
+#include "core/target/listing.h"
 
 #include "core/base/file.h"
 

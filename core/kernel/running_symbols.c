@@ -4,7 +4,7 @@
  */
 #include "core/base/lines.h"
 #include "core/image/lookup.h"
-#include "core/image/running.h"
+#include "core/kernel/running.h"
 
 /* Made-up addresses lie where no real one can. */
 #define MADE_UP_BASE ((uint64_t)1 << 62)

@@ -1,9 +1,6 @@
-/*
- * A function's instructions, reduced to what placing probes needs: where each starts, where control
- * goes next, and whether a probe on it fires on every pass. Packs store this in place of the code.
- */
-#ifndef CORE_CODE_OUTLINE_H
-#define CORE_CODE_OUTLINE_H
+/* One instruction, reduced to what placing a probe needs. */
+#ifndef CORE_ARCH_STEP_H
+#define CORE_ARCH_STEP_H
 
 #include "core/base/base.h"
 
@@ -50,42 +47,5 @@ struct step {
 	bool is_inert : 1;  /* at or just before an obstacle, and changes no variable */
 	bool is_case : 1;   /* a switch's table or a fault's fix-up leads here; not in packs */
 };
-
-/* In address order; a function in several ranges has gaps. */
-struct outline {
-	VECTOR_OF(struct step);
-	bool is_thumb, big_endian; /* how to read the instructions; packs keep neither */
-};
-
-/* The step that starts at `address`, or NULL. */
-const struct step *outline_step(const struct outline *outline, uint64_t address);
-/* Completes "the instruction there ...", with a cure where there is one. */
-const char *obstacle_text(enum obstacle obstacle);
-
-/*
- * The nearest step where a probe fires exactly once each time that control passes `address`. One
- * that lies before `address` sees the same registers and memory. NULL, with a failure, if `address`
- * is inside an instruction or its straight-line run has no such step.
- */
-const struct step *outline_place(const struct outline *outline, uint64_t address);
-
-/*
- * For a branch that outline_place() refuses: a step for each way on, where probes together fire
- * once for each pass, and see the same registers and memory. Records no failure.
- */
-bool outline_place_both_ways(const struct outline *outline, uint64_t address,
-                             const struct step *ways[2]);
-
-struct function_exit {
-	const struct step *step; /* where to put the probe */
-	bool is_tail_call;       /* the result is not known here */
-};
-
-struct function_exits {
-	VECTOR_OF(struct function_exit);
-};
-
-/* Every way out, each firing exactly when the function is left by it; else a failure. */
-bool outline_exits(const struct outline *outline, struct function_exits *exits);
 
 #endif

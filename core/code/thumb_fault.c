@@ -1,8 +1,4 @@
-#include "core/image/thumb_fault.h"
-
-#include <sys/utsname.h>
-
-#include "core/image/running.h"
+#include "core/code/thumb_fault.h"
 
 enum {
 	LOAD_R0_TO_R7_FROM_R7 = 0xcfff,
@@ -20,14 +16,6 @@ enum thumb_fault thumb_fault_of_release(const char *release)
 	              (major < 5 || (major == 5 && minor <= 15));
 
 	return is_old ? THUMB_FAULT_NONE : THUMB_FAULT_PUSH_AND_POP;
-}
-
-bool running_fears_pushes(void)
-{
-	struct utsname system;
-
-	return CONFIG_ARCH_ARM && uname(&system) == 0 && after_prefix(system.machine, "arm") &&
-	       thumb_fault_of_release(system.release) && running_is_thumb();
 }
 
 /* -1 on failure. Thumb-2 instructions are little-endian in every kernel that runs. */

@@ -1,6 +1,6 @@
 /* One symbol table of an ELF file, seen as an image's symbols. */
-#ifndef CORE_IMAGE_ELF_TABLE_H
-#define CORE_IMAGE_ELF_TABLE_H
+#ifndef CORE_BINARY_ELF_TABLE_H
+#define CORE_BINARY_ELF_TABLE_H
 
 #include "core/elf/window.h"
 #include "core/image/image.h"

@@ -1,4 +1,4 @@
-#include "core/source/location.h"
+#include "core/expr/location.h"
 
 const char *loss_text(enum loss loss)
 {

@@ -1,11 +1,14 @@
-/* The parts of the running kernel's image. */
-#ifndef CORE_IMAGE_RUNNING_H
-#define CORE_IMAGE_RUNNING_H
+/* The running kernel as an image, and its parts. */
+#ifndef CORE_KERNEL_RUNNING_H
+#define CORE_KERNEL_RUNNING_H
 
-#include "core/image/thumb_fault.h"
+#include "core/code/thumb_fault.h"
 
 #define KALLSYMS "/proc/kallsyms"
 #define KCORE "/proc/kcore"
+
+/* The running kernel, or one loaded module of it. NULL on failure. */
+struct image *running_image_open(const char *module);
 
 /* Its symbols, from /proc/kallsyms. The first call that needs them reads them. */
 bool running_find(struct image *image, const char *pattern, bool with_data, struct symbols *found);
@@ -18,6 +21,8 @@ bool running_addresses_are_real(void);
 /* Whether a glob or a walk has asked for many functions at once. */
 bool running_was_swept(void);
 bool running_is_thumb(void);
+/* Whether the running kernel may have the Thumb fault. Nothing on an arm board shows its code. */
+bool running_fears_pushes(void);
 
 bool running_read(struct image *image, uint64_t address, void *buffer, size_t size);
 

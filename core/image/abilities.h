@@ -1,6 +1,6 @@
 /* What a kernel's probe events can do, learnt from tracefs's README and never from a version. */
-#ifndef CORE_KERNEL_ABILITIES_H
-#define CORE_KERNEL_ABILITIES_H
+#ifndef CORE_IMAGE_ABILITIES_H
+#define CORE_IMAGE_ABILITIES_H
 
 #include "core/base/base.h"
 

@@ -1,5 +1,5 @@
 /* What an ELF file says of itself as a kernel, a module or a program. */
-#include "core/image/elf_image.h"
+#include "core/binary/elf_image.h"
 #include "core/sdt/sdt.h"
 
 enum {

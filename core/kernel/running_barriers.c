@@ -1,6 +1,8 @@
 /* Where the running kernel takes no probe, as far as it tells. */
 #include "core/base/lines.h"
-#include "core/image/running.h"
+#include <sys/utsname.h>
+
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 
 /* Names, by their hashes, in order. */
@@ -61,6 +63,14 @@ bool running_is_notrace(const char *name)
 			           &traceable);
 	}
 	return traceable.count && !has_name(&traceable, name);
+}
+
+bool running_fears_pushes(void)
+{
+	struct utsname system;
+
+	return CONFIG_ARCH_ARM && uname(&system) == 0 && after_prefix(system.machine, "arm") &&
+	       thumb_fault_of_release(system.release) && running_is_thumb();
 }
 
 enum barrier running_barrier(struct image *image, const struct symbol *function)

@@ -1,6 +1,6 @@
 /* Where a variable is. A whole location expression reduces to this, or to a reason. */
-#ifndef CORE_SOURCE_LOCATION_H
-#define CORE_SOURCE_LOCATION_H
+#ifndef CORE_EXPR_LOCATION_H
+#define CORE_EXPR_LOCATION_H
 
 #include "core/expr/expr.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "core/base/file.h"
-#include "core/image/running.h"
+#include "core/kernel/running.h"
 
 /* It is in this machine's byte order, but may be wider than this program. */
 #define MEMBER(bytes, is_wide, type, name)                                               \
