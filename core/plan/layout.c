@@ -116,7 +116,7 @@ static const char *choose_recipe(struct layout *layout, const struct strings *by
 		}
 		layout->flag = format("%s=%zu", selector, known);
 	}
-	text_add(&recipe, "%s", *vector_last(&cases) ? *vector_last(&cases) : "gone");
+	text_add(&recipe, "%s", known && known == cases.count ? *vector_last(&cases) : "gone");
 	if (cases.count > MAX_CASES)
 		text_cut(&recipe, 0);
 	vector_free(&cases);
@@ -283,7 +283,7 @@ static bool lay_out_column(struct layout *layout)
 	layout->stem = stem ? claim_name(&layout->value_names, stem, "") : NULL;
 	struct value value = {layout->stem, column->scalar.style, add_fields(layout, shape)};
 
-	if (HAS_DEBUG_SOURCE && !*value.recipe)
+	if (HAS_DEBUG_SOURCE && same(value.recipe, ""))
 		return fail("%s is computed in more than %d ways; name fewer sites",
 		            column->scalar.label, MAX_CASES);
 	if (column->argument && column->argument->name && same(stem, column->argument->name) &&

@@ -321,13 +321,14 @@ bool plan_events(const struct target_request *target, const struct strings *spec
 	                            source->ops->expect(source, queries, query_count));
 
 	for (size_t i = 0; succeeded && i < specs->count; i++) {
-		struct planner planner = {source,
-		                          options,
-		                          specs->items[i],
-		                          &parsed[i],
-		                          .fetcher = {target, options->at_boot},
-		                          .site_options = {.no_inlines = options->no_inlines,
-		                                           .at_boot = options->at_boot}};
+		struct planner planner = {
+		        source,
+		        options,
+		        specs->items[i],
+		        &parsed[i],
+		        .fetcher = {.target = target, .at_boot = options->at_boot},
+		        .site_options = {.no_inlines = options->no_inlines,
+		                         .at_boot = options->at_boot}};
 
 		succeeded = plan_spec(&planner, events);
 		arena_release(&planner.fetcher.arena);

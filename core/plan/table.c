@@ -27,10 +27,12 @@ void table_enter(struct table *table, struct fetcher *fetcher, const struct site
 		memmove(column + 1, column, (table->columns.count - 1 - place) * sizeof(*column));
 		*column = (struct column){argument, *scalar, {0}};
 	}
-	while (column->readings.count < table->labels.count)
+	struct reading *reading = arena_allocate(&fetcher->arena, sizeof(*reading));
+
+	while (column->readings.count + 1 < table->labels.count)
 		vector_add(&column->readings);
-	*vector_last(&column->readings) = arena_allocate(&fetcher->arena, sizeof(struct reading));
-	scalar_read(fetcher, site, scalar, *vector_last(&column->readings));
+	*vector_add(&column->readings) = reading;
+	scalar_read(fetcher, site, scalar, reading);
 }
 
 enum loss column_loss(const struct column *column, size_t row)

@@ -295,7 +295,7 @@ bool function_locate(struct function *function, const struct variable *variable,
 {
 	const struct scope *own = function->scopes.items;
 	const struct scope *scope = receiver(function, variable);
-	bool is_own_parameter = scope == own;
+	bool is_own_parameter = scope && scope == own;
 	struct spans spans = {0};
 	struct location passed;
 

@@ -40,14 +40,15 @@ static bool reaches_line(const struct function *function, struct source_line lin
 		    same(scope->called.file, line.file) &&
 		    scope_owner(function, scope_parent(function, scope)) == own)
 			return true;
-	for (const struct row *row = vector_last(&function->rows);; row--) {
+	for (size_t i = function->rows.count; i--;) {
+		const struct row *row = &function->rows.items[i];
+
 		if (row->source.line >= line.line && same(row->source.file, line.file) &&
 		    row == function_row_at(function, row->at.address) &&
 		    scope_owner(function, function_scope_at(function, row->at.address)) == own)
 			return true;
-		if (row == function->rows.items)
-			return line.line == own->declared.line;
 	}
+	return line.line == own->declared.line;
 }
 
 const struct scope *row_owner(const struct function *function, const struct row *row,
@@ -74,7 +75,7 @@ const struct scope *row_owner(const struct function *function, const struct row 
 		}
 	}
 	*is_certain = copies == 1 || best != FAR;
-	if (owner == function->scopes.items && !reaches_line(function, row->source))
+	if (owner && owner == function->scopes.items && !reaches_line(function, row->source))
 		return NULL;
 	return owner;
 }

@@ -42,7 +42,7 @@ const struct expr *slice_bits(struct function *function, const struct expr *expr
                               unsigned bits)
 {
 	unsigned end = shift + bits;
-	bool is_counted = expr->right && expr->right->op == EXPR_CONSTANT &&
+	bool is_counted = expr->op >= EXPR_FIRST_BINARY && expr->right->op == EXPR_CONSTANT &&
 	                  (uint64_t)expr->right->value < 64;
 	unsigned count = is_counted ? (unsigned)expr->right->value : 0;
 

@@ -4,6 +4,6 @@
 
 [ "${EXHAUSTIVE:-0}" = 1 ] && stride=1 || stride=10
 for kernel in $ARCHES; do
-	printf '\n%s: variables with a value, in one function in %s\n' "$kernel" $stride
-	"$(tool census)" "$(vmlinux "$kernel")" $stride || fail "the census of $kernel failed"
+	printf '\n%s: variables with a value, in one function in %s\n' "$kernel" "$stride"
+	"$(tool census)" "$(vmlinux "$kernel")" "$stride" || fail "the census of $kernel failed"
 done

@@ -214,7 +214,7 @@ expect_sites_of() {
 	nm app >symbols
 	expect_in has symbols " $2"
 	definitions "$1"
-	for address in $(grep " $1" symbols | grep -v '\.cold' | cut -d ' ' -f 1); do
+	grep " $1" symbols | grep -v '\.cold' | while read -r address _; do
 		expect_in has sites "$(printf '%#x' "0x$address")"
 	done
 }

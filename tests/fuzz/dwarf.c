@@ -1,9 +1,7 @@
 /* Every section that the DWARF source reads, through all of its operations. */
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "core/binary/elf_image.h"
 #include "core/dwarf/dwarf.h"
+#include "core/binary/elf_image.h"
+#include "tests/lib/fuzz_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -82,18 +80,10 @@ static void read_source(struct source *source)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const char *path;
-	static int descriptor;
-
-	if (!path) {
-		descriptor = memfd_create("input", 0);
-		path = format("/proc/self/fd/%d", descriptor);
-	}
 	if (size < SELFMAG || memcmp(data, ELFMAG, SELFMAG) != 0)
 		return 0;
-	if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != (ssize_t)size)
-		abort();
 
+	const char *path = fuzz_file(data, size);
 	struct elf *elf = elf_open(path);
 	struct image *image = elf ? elf_image_open(elf, NULL, IMAGE_PROGRAM) : NULL;
 	struct source *source = image ? dwarf_source_open(image, elf, NULL) : NULL;

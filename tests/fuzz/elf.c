@@ -1,9 +1,7 @@
 /* A whole ELF file: headers, notes, relocations, compressed sections, symbols and markers. */
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "core/binary/elf_image.h"
 #include "core/sdt/sdt.h"
+#include "tests/lib/fuzz_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -52,18 +50,10 @@ static void read_markers(struct image *image)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const char *path;
-	static int descriptor;
-
-	if (!path) {
-		descriptor = memfd_create("input", 0);
-		path = format("/proc/self/fd/%d", descriptor);
-	}
 	if (size < SELFMAG || memcmp(data, ELFMAG, SELFMAG) != 0)
 		return 0;
-	if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, data, size, 0) != (ssize_t)size)
-		abort();
 
+	const char *path = fuzz_file(data, size);
 	struct elf *elf = elf_open(path);
 
 	if (!elf)

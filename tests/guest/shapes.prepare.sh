@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-[ "$ARCH" = arm ] && mode=-marm || mode=
+mode=
+[ "$ARCH" != arm ] || mode=-marm
 mkdir -p shapes
 source=$ROOT/tests/fixtures/guest/shapes.c
 compile "$ARCH" gcc -w $mode -O0 -gdwarf-4 -no-pie -o shapes/plain "$source"

@@ -16,7 +16,8 @@ if [ "${EXHAUSTIVE:-0}" != 1 ]; then
 	others=$(printf '%s\n' $others | sed -n "$(((seed + ${#ARCH}) % 13 + 1))p")
 	functions=3
 fi
-[ "$ARCH" = arm ] && mode=-marm || mode=
+mode=
+[ "$ARCH" != arm ] || mode=-marm
 
 mkdir -p values
 for variant in ${BUILDS:-$usual $others}; do

@@ -9,6 +9,6 @@ compile_reader() {
 for kernel in $ARCHES; do
 	compile_reader "$kernel"
 	[ "$kernel" = arm ] && memory=64 || memory=256
-	guest_cases -d -m $memory -f seeker -f "$(kernel_source)/fs/read_write.c:/src/fs/read_write.c" \
+	guest_cases -d -m "$memory" -f seeker -f "$(kernel_source)/fs/read_write.c:/src/fs/read_write.c" \
 		"$kernel" "$ROOT/tests/kernels/main-job.guest"
 done

@@ -21,9 +21,9 @@ registers_of() {
 choose_points() {
 	awk '$3 == "_stext" { on = 1 } $3 == "_etext" { on = 0 } on && $3 ~ /^[a-z][a-z0-9_]*$/' symbols |
 		EXHAUSTIVE=0 sample $((8 * each)) >chosen
-	head -n $each chosen | cut -d ' ' -f 3
+	head -n "$each" chosen | cut -d ' ' -f 3
 	sed 's/^/0x/; s/.. . .*/c0/' chosen | llvm-symbolizer --obj="$vmlinux" |
-		awk -v each=$each 'BEGIN { RS = ""; FS = "\n" }
+		awk -v each="$each" 'BEGIN { RS = ""; FS = "\n" }
 			NF > 2 && !seen[$1]++ && inlines++ < each { print $1 }
 			NF == 2 && match($2, /[^\/]*\/[^\/]*\.c:[1-9][0-9]*/) && !seen[$1]++ && lines++ < each {
 				print substr($2, RSTART, RLENGTH)
