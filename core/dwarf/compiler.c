@@ -155,13 +155,21 @@ static bool is_in_frame(const struct viewpoint *viewpoint, const struct expr *ad
 	return rule && (rule->cfa.expression.section || base->value == rule->cfa.base_register);
 }
 
-static bool reads_outside_frame(const struct viewpoint *viewpoint, const struct expr *expr)
+enum reading {
+	READS_SLOT = 1,
+	READS_ELSEWHERE = 2,
+};
+
+/* What the outermost loads of an expression read, or the expression itself if it is an address. */
+static unsigned reading_of(const struct viewpoint *viewpoint, const struct expr *expr,
+                           bool is_address)
 {
 	if (!expr)
-		return false;
-	return expr->op == EXPR_LOAD ? !is_in_frame(viewpoint, expr->left)
-	                             : reads_outside_frame(viewpoint, expr->left) ||
-	                                       reads_outside_frame(viewpoint, expr->right);
+		return 0;
+	if (is_address)
+		return is_in_frame(viewpoint, expr) ? READS_SLOT : READS_ELSEWHERE;
+	return reading_of(viewpoint, expr->left, expr->op == EXPR_LOAD) |
+	       reading_of(viewpoint, expr->right, false);
 }
 
 /* When clang spills an operand, it may go on to compute with the slot's address. */
@@ -215,9 +223,13 @@ bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *un
 	if (!function->marks_statements && read_compiler(unit).is_clang)
 		return clang_misdescribes(viewpoint, piece);
 
+	unsigned reading =
+	        viewpoint->is_tracked ? reading_of(viewpoint, expr, piece->in_memory) : 0;
+
+	if ((reading & READS_SLOT) && may_store_arguments(viewpoint->function))
+		return true;
 	/* GCC leaves out the mask of a bitfield that starts on a byte, and nothing marks those. */
-	if (viewpoint->is_tracked && (piece->in_memory ? !is_in_frame(viewpoint, expr)
-	                                               : reads_outside_frame(viewpoint, expr)))
+	if (reading & READS_ELSEWHERE)
 		return resolve_type(viewpoint, &type) && type.kind != TYPE_POINTER &&
 		       !(piece->in_memory && type_is_record(&type));
 	if (function->source->image->arch->word_size < 8 || !needs_high_bits(expr) ||

@@ -69,7 +69,7 @@ test_case 'actions that exclude each other, or none, are a wrong call'
 expect_error 2 'cannot be used together' ./perf probe -x app -V f_int -L f_int
 expect_error 2 'give a SPEC' ./perf probe -x app
 expect_error 2 'contradict' ./perf probe -q -v -l
-expect_error 2 'did you mean externs' ./perf probe --extrens
+expect_error 2 'did you mean --externs' ./perf probe --extrens
 
 test_case '-l and -d reach every group, and speak on the streams that perf does'
 stand_in 4.19

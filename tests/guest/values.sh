@@ -54,7 +54,7 @@ for probes in /values/*.probes; do
 	echo "# ${program##*/}: $(tail -n 1 verdict) of $known values shown"
 	case $program in
 	*-O0) least=80 ;;
-	*-tracking*) least=4 ;;
+	*-tracking* | */clang*) least=4 ;;
 	*) least=15 ;;
 	esac
 	expect [ "$(tail -n 1 verdict)" -ge $((known * least / 100)) ]

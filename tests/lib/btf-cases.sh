@@ -19,5 +19,9 @@ expect_stdout_has 'whence=0 retval=9468016785'
 test_case "$KERNEL: what BTF cannot vouch for is refused"
 expect_error 1 'BTF' probebox add vfs_write:2
 expect_error 1 'BTF' probebox add 'vfs_write ret'
-expect_error 1 count probebox add -D 'vfs_write+64 count'
+# On x86, not every offset starts an instruction.
+for offset in $(seq 64 79); do
+	! probebox add -D "vfs_write+$offset" >/dev/null 2>&1 || break
+done
+expect_error 1 count probebox add -D "vfs_write+$offset count"
 expect_equal "$(cat "$TRACEFS/kprobe_events")" ''
