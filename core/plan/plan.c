@@ -1,6 +1,7 @@
 #include "core/plan/plan.h"
 
 #include "core/definition/cache.h"
+#include "core/kernel/running.h"
 #include "core/kernel/tracefs.h"
 #include "core/plan/anchor.h"
 #include "core/plan/planner.h"
@@ -296,6 +297,36 @@ static bool plan_spec(struct planner *planner, struct events *events)
 	return events->count > before;
 }
 
+static bool plan_in(const struct target_request *target, const char *text, struct spec *spec,
+                    const struct plan_options *options, struct events *events)
+{
+	struct planner planner = {
+	        target_open(target),
+	        options,
+	        text,
+	        spec,
+	        .fetcher = {.target = target, .at_boot = options->at_boot},
+	        .site_options = {.no_inlines = options->no_inlines, .at_boot = options->at_boot}};
+	bool succeeded = planner.source && plan_spec(&planner, events);
+
+	arena_release(&planner.fetcher.arena);
+	vector_free(&planner.tables);
+	vector_free(&planner.visible_names);
+	return succeeded;
+}
+
+/* The module to try again in, when only it has the function. The failure in hand is kept. */
+static const char *loaded_module_of(const struct target_request *target, const char *function)
+{
+	const char *cause = format("%s", failure());
+	struct symbol symbol;
+	bool is_found = target->is_live && !target->module && !target->program && function &&
+	                image_count_symbols(running_image_open(NULL), function, &symbol) == 1;
+
+	record_failure("%s", cause);
+	return is_found ? symbol.module : NULL;
+}
+
 bool plan_events(const struct target_request *target, const struct strings *specs,
                  const struct plan_options *options, struct events *events)
 {
@@ -321,19 +352,12 @@ bool plan_events(const struct target_request *target, const struct strings *spec
 	                            source->ops->expect(source, queries, query_count));
 
 	for (size_t i = 0; succeeded && i < specs->count; i++) {
-		struct planner planner = {
-		        source,
-		        options,
-		        specs->items[i],
-		        &parsed[i],
-		        .fetcher = {.target = target, .at_boot = options->at_boot},
-		        .site_options = {.no_inlines = options->no_inlines,
-		                         .at_boot = options->at_boot}};
+		struct target_request module = *target;
 
-		succeeded = plan_spec(&planner, events);
-		arena_release(&planner.fetcher.arena);
-		vector_free(&planner.tables);
-		vector_free(&planner.visible_names);
+		succeeded = plan_in(target, specs->items[i], &parsed[i], options, events) ||
+		            (HAS_DEBUG_SOURCE &&
+		             (module.module = loaded_module_of(target, parsed[i].point.function)) &&
+		             plan_in(&module, specs->items[i], &parsed[i], options, events));
 	}
 	return succeeded;
 }

@@ -1,5 +1,4 @@
 /* What to tell the user about sites that were not found, or were left out. */
-#include "core/kernel/running.h"
 #include "core/site/place.h"
 
 enum {
@@ -31,17 +30,6 @@ static const char *near_markers(const struct site_search *search)
 	return near_advice(&near);
 }
 
-static const char *loaded_module_of(const struct site_search *search)
-{
-	struct image *running = search->target->is_live && !search->target->program
-	                                ? running_image_open(NULL)
-	                                : NULL;
-	struct symbol symbol;
-
-	return running && image_symbol(running, search->point->function, &symbol) ? symbol.module
-	                                                                          : NULL;
-}
-
 static bool is_template(struct image *image, const char *name)
 {
 	struct symbols symbols = {0};
@@ -58,13 +46,11 @@ static void explain_no_function(struct site_search *search)
 {
 	const struct point *point = search->point;
 	struct source *source = search->source;
-	const char *advice = "", *module;
+	const char *advice = "";
 
 	if (point->file && search->symbols.count)
 		advice = source->lacks_lines ? format(": %s", source->lacks_lines)
 		                             : "; leave out the @FILE";
-	else if (HAS_DEBUG_SOURCE && (module = loaded_module_of(search)))
-		advice = format("; it is in a module: add -m %s", module);
 	else if (CONFIG_CXX && is_template(source->image, point->function))
 		advice = format("; it is a template, whose instances are %s<*>", point->function);
 	else if (CONFIG_PACK && source->part)

@@ -31,6 +31,10 @@ else
 	test_case 'once it is loaded, its init code is gone'
 	expect_error 1 init probebox add -m dummy dummy_init_module
 
+	test_case 'its function is found without -m, whatever the kernel is read from'
+	expect_ok probebox add -n dummy_change_carrier
+	expect_stdout_has 'in dummy'
+
 	test_case 'a file from another build is refused, showing both build-ids'
 	cp /modules/dummy.ko other.ko
 	id=$(tail -c 20 /sys/module/dummy/notes/.note.gnu.build-id | od -An -tx1 | tr -d ' \n')
@@ -59,11 +63,13 @@ echo 0 >/sys/class/net/dummy0/carrier
 expect_equal "$(hits named) $(hits bare)" '1 1'
 expect_ok probebox del -f '*'
 
-test_case "a loaded module's BTF names its parameters"
+test_case "a loaded module's BTF names its parameters, with -m or without"
 if [ -f /sys/kernel/btf/dummy ] && [ "$CONFIG" != tiny ]; then
 	expect_ok probebox trace -m dummy 'dummy_change_carrier dev->name:string' -- \
 		sh -c 'echo 1 >/sys/class/net/dummy0/carrier'
 	expect_stdout_has 'name="dummy0"'
+	expect_ok probebox add -n 'dummy_change_carrier new_carrier'
+	expect_stdout_has 'in dummy with new_carrier'
 else
 	skip 'no BTF for modules'
 fi
