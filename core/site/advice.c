@@ -88,7 +88,8 @@ static void explain_no_line(struct site_search *search)
 	around.last_line = point->function ? LAST_LINE : point->first_line + NEARBY_LINES;
 	for (const struct site *site; (site = sites_next(&wider));) {
 		lines_add(&lines, site_line(site, point));
-		if (point->function && site->line.line == point->first_line)
+		if (point->function && site->owner->declared.line <= point->first_line &&
+		    point->first_line <= site->line.line)
 			meant = base_name(site->line.file);
 	}
 	sites_end(&wider);
