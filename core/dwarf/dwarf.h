@@ -192,7 +192,8 @@ struct needle {
 
 struct name_filter {
 	struct dwarf *dwarf;
-	uint8_t *offsets; /* a bit for each offset in .debug_str, wrapping around */
+	uint8_t *offsets;       /* a bit for each offset in .debug_str, wrapping around */
+	uint64_t past_gcc_name; /* 1 more than the offset of the latest producer that was GCC */
 	bool passes_every_name, passes_every_unit, passes_qualified_names;
 	bool has_foreign_origins; /* some unit may have */
 	struct {
@@ -206,7 +207,7 @@ void name_filter_release(struct name_filter *filter);
 /* Marks a string as one that may match. False if it was marked already. */
 bool name_filter_mark(struct name_filter *filter, size_t offset);
 /* Whether the unit may hold an entry that has such a name, itself or through its origin. */
-bool name_filter_passes_unit(const struct name_filter *filter, struct dw_unit *unit);
+bool name_filter_passes_unit(struct name_filter *filter, struct dw_unit *unit);
 /* The entry's name for name_matches(), valid until another string is read; NULL if ruled out. */
 const char *name_filter_name(const struct name_filter *filter, const struct dw_entry *entry);
 

@@ -8,7 +8,10 @@
  */
 #include "core/dwarf/dwarf.h"
 
+#define GCC_NAME "GNU C"
+
 enum {
+	MAX_ROOT_START = 10, /* two bytes of an abbreviation code, and an offset */
 	OFFSET_BITS = 1 << 21,
 	STRING_STRIDE = 1 << 18, /* all patterns search this much before any reads on */
 };
@@ -123,7 +126,36 @@ void name_filter_release(struct name_filter *filter)
 	vector_free(&filter->needles);
 }
 
-static bool holds_needle(const struct name_filter *filter, const struct dw_unit *unit,
+/*
+ * GCC's first attribute is its own name. If even that is in .debug_str, so is every name that is
+ * longer than an offset, and the unit need not be searched for the text. Parsing the unit's
+ * abbreviations to read the attribute would cost more than that saves.
+ */
+static bool shares_long_names(struct name_filter *filter, const struct dw_unit *unit)
+{
+	struct dw_cursor root = {unit->section, unit->root, unit->end};
+	struct dw_section *strings = main_section(filter->dwarf, DW_STR);
+
+	if (unit->end - unit->root < MAX_ROOT_START)
+		return false;
+	if (dw_byte(&root) & 0x80)
+		dw_byte(&root);
+	uint64_t offset = dw_fixed(&root, unit->format.offset_size);
+
+	if (offset + 1 != filter->past_gcc_name) {
+		if (offset >= strings->size || strings->size - offset < sizeof(GCC_NAME))
+			return false;
+		struct dw_cursor name = {strings, (size_t)offset,
+		                         (size_t)offset + strlen(GCC_NAME)};
+
+		if (!dw_find(&name, GCC_NAME, strlen(GCC_NAME)))
+			return false;
+	}
+	filter->past_gcc_name = offset + 1;
+	return true;
+}
+
+static bool holds_needle(struct name_filter *filter, const struct dw_unit *unit,
                          struct dw_cursor bytes)
 {
 	for_each (needle, &filter->needles) {
@@ -131,6 +163,9 @@ static bool holds_needle(const struct name_filter *filter, const struct dw_unit 
 		uint8_t offset[sizeof(uint64_t)];
 		size_t size = unit->format.offset_size;
 
+		if (needle->text && needle->size_or_offset > size &&
+		    shares_long_names(filter, unit))
+			continue;
 		store_integer(offset, size, unit->section->file->big_endian,
 		              needle->size_or_offset);
 		if (needle->text ? dw_find(&cursor, needle->text, needle->size_or_offset)
@@ -151,7 +186,7 @@ static bool may_be_skeleton(const struct dw_unit *unit)
 	       (unit->format.version < 5 && unit->end - unit->start < LARGEST_SKELETON);
 }
 
-bool name_filter_passes_unit(const struct name_filter *filter, struct dw_unit *unit)
+bool name_filter_passes_unit(struct name_filter *filter, struct dw_unit *unit)
 {
 	return filter->passes_every_unit || may_be_skeleton(unit) ||
 	       holds_needle(filter, unit,
