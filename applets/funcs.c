@@ -39,22 +39,34 @@ static int compare_addresses(const void *left, const void *right)
 	return (first->address > second->address) - (first->address < second->address);
 }
 
-/* There is no demangler: qualified names come from debug information, which is in address order. */
-static void consider_mangled(struct catalogue *catalogue, struct symbols *symbols)
+/* There is no demangler: qualified names come from one pass over the debug information. */
+static bool demangle(struct source *source, struct symbols *symbols)
 {
+	struct function_ids ids = {0};
 	struct function function;
+	bool succeeded = source->ops->search(source, &(struct query){0}, &ids);
 
 	vector_sort(symbols, compare_addresses);
-	for_each (symbol, symbols) {
-		bool is_known = function_load_at(catalogue->source, symbol->address, &function) &&
-		                !function.lacks_variables && function.scopes.items->name;
+	for (size_t i = 0; succeeded && i < ids.count; i++) {
+		succeeded = function_load(source, ids.items[i], &function);
+		struct symbol *symbol =
+		        succeeded ? bsearch(&function.symbol, symbols->items, symbols->count,
+		                            sizeof(*symbol), compare_addresses)
+		                  : NULL;
 
-		consider(catalogue, symbol, is_known ? function.scopes.items->name : symbol->name);
+		/* Aliases, such as a constructor's two, share the name. */
+		while (symbol && symbol > symbols->items && !compare_addresses(symbol - 1, symbol))
+			symbol--;
+		for (; symbol && symbol <= vector_last(symbols) &&
+		       !compare_addresses(symbol, &function.symbol);
+		     symbol++)
+			symbol->name = function.scopes.items->name;
 		function_release(&function);
 	}
+	return succeeded;
 }
 
-static void add_functions(struct catalogue *catalogue)
+static bool add_functions(struct catalogue *catalogue)
 {
 	struct image *image = catalogue->source->image;
 	bool demangles = CONFIG_CXX && catalogue->demangles && !catalogue->source->lacks_lines;
@@ -71,8 +83,11 @@ static void add_functions(struct catalogue *catalogue)
 			consider(catalogue, &symbol, symbol.name);
 		}
 	}
-	if (demangles)
-		consider_mangled(catalogue, &mangled);
+	if (demangles && mangled.count && !demangle(catalogue->source, &mangled))
+		return false;
+	for_each (demangled, &mangled)
+		consider(catalogue, demangled, demangled->name);
+	return true;
 }
 
 static bool add_markers(struct catalogue *catalogue)
@@ -108,10 +123,9 @@ static int run(struct call *call)
 	if (!catalogue.filter)
 		return wrong_call(call);
 	catalogue.source = target_open(&call->target);
-	if (!catalogue.source || !add_markers(&catalogue))
-		return status_of(false);
 	catalogue.is_live = call->target.is_live;
-	add_functions(&catalogue);
+	if (!catalogue.source || !add_markers(&catalogue) || !add_functions(&catalogue))
+		return status_of(false);
 	strings_sort(&catalogue.names);
 	for_each (name, &catalogue.names) {
 		if (CONFIG_JSON && call_has(call, &json_flag)) {
