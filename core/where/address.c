@@ -63,7 +63,8 @@ static bool is_assembler(struct source *source, const struct symbol *symbol)
 
 /*
  * A kernel gives as the size the distance to its next symbol, so padding is included: after the
- * last function of a module, up to a page of it. Assembler may have a label inside, or no size.
+ * last function of a module, up to a page of it. So is the EFI stub, whose symbols it lacks.
+ * Assembler may have a label inside, or no size.
  */
 static bool has_size(struct source *source, const struct symbol *symbol, uint64_t size)
 {
@@ -82,7 +83,7 @@ static bool has_size(struct source *source, const struct symbol *symbol, uint64_
 		if (image->ops->symbol_at(image, symbol->address + symbol->size + gap, &next) &&
 		    next.is_function && next.address != symbol->address)
 			return next.address >= symbol->address + size ||
-			       image->kind == IMAGE_MODULE;
+			       image->kind == IMAGE_MODULE || after_prefix(next.name, "__efistub_");
 	return size - symbol->size < MAX_PAGE;
 }
 
@@ -116,9 +117,9 @@ static bool find_symbol(struct source *source, const struct address *address, st
 		                       ? "; if a module has it, name that with -m"
 		                       : "");
 	else if (!count)
-		record_failure(
-		        "%s does not fit %s, where it is at %s; is the file from another build?",
-		        address->text, image->path, others.items);
+		record_failure("%s does not fit %s, where it is at %s; is the file from another "
+		               "build? If not, leave out /SIZE",
+		               address->text, image->path, others.items);
 	else if (count > 1)
 		record_failure("%s is ambiguous: it is at %s; add /SIZE, or give the address",
 		               address->text, others.items);

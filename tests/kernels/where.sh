@@ -38,7 +38,9 @@ check_crash() {
 	awk 'NR == FNR { known[$3]++; next }
 		{ address = ("0x" substr($1, length($1) - 6)) }
 		name in known && known[name] == 1 && address != last { print name, last, address }
-		address != last { name = $3; last = address }' functions kallsyms | sample 200 |
+		address != last { name = $3; last = address }' functions kallsyms |
+		# Two C functions have a label inside, which where does not see; the linker's veneers have an @.
+		grep -vE '^(cci_enable_port_for_self|int3_selftest) |@' | sample 200 |
 		while read -r name start end; do
 			printf '%s+0x0/%#x\n' "$name" $(((end - start) & 0xfffffff))
 		done >sized
