@@ -28,6 +28,21 @@ struct compiler read_compiler(struct dw_unit *unit)
 	return compiler;
 }
 
+/* A number that fits a register, or a struct that only wraps one, is never put together in memory.
+ */
+static bool is_one_word(struct source *source, struct type type)
+{
+	struct members members = {0};
+	bool is_plain = type.size <= source->image->arch->word_size &&
+	                (!type_is_record(&type) ||
+	                 (type_members(source, &type, &members) && members.count <= 1 &&
+	                  (!members.count || (type_resolve(source, members.items->type, &type) &&
+	                                      type.kind != TYPE_ARRAY))));
+
+	vector_free(&members);
+	return is_plain;
+}
+
 /*
  * Whether the prologue may copy arguments from registers to memory. GCC can drop those stores and
  * still describe their slots, and it miscounts the registers that it joins to the caller's stack.
@@ -42,7 +57,7 @@ static bool may_store_arguments(struct function *function)
 	for_each (variable, variables) {
 		if (!variable->is_parameter ||
 		    !type_resolve(function->source, variable->type, &type) ||
-		    (type.size <= arch->word_size && !(type.size & (type.size - 1))))
+		    is_one_word(function->source, type))
 			continue;
 		if (!convention_parameter(function, (size_t)(variable - variables->items), &passed))
 			return true;
@@ -199,13 +214,17 @@ static bool clang_misdescribes(const struct viewpoint *viewpoint, const struct p
 
 	bool is_computed_here = !is_own_parameter(viewpoint->function, viewpoint->variable);
 
+	/* It writes zero for a value that it has narrowed and lost track of. */
+	if (viewpoint->is_tracked && piece->expr->op == EXPR_CONSTANT && !piece->expr->value)
+		return true;
 	if (!viewpoint->reads_registers || !resolve_type(viewpoint, &type))
 		return false;
 	/* It spills a value that is still to be widened, and describes the slot as the whole. */
 	if (piece->in_memory)
 		return is_computed_here && viewpoint->is_tracked && type.kind == TYPE_INTEGER;
-	/* It inverts a comparison where that suits the comparison's users. */
-	if (is_computed_here && type.kind == TYPE_BOOL)
+	/* It inverts a comparison where that suits its users, and loads only a member's used half.
+	 */
+	if (is_computed_here && (type.kind == TYPE_BOOL || type_is_record(&type)))
 		return true;
 	return has_bitwise_logic(piece->expr) || (type.kind != TYPE_POINTER && piece->expr->left &&
 	                                          uses_slot_address(viewpoint, piece->expr));

@@ -77,19 +77,24 @@ static uint32_t line_of_step(const struct function *function, const struct scope
 	return scope == owner ? line : 0;
 }
 
-/* Calls keep their order, so code that runs before an earlier line's call has been moved up. */
-static bool is_hoisted(struct function *function, const struct site *site)
+/*
+ * Calls keep their order, so code that runs before an earlier line's call has been moved up. So has
+ * code that an earlier line interrupts, if the line starts again afterwards.
+ */
+static bool is_hoisted(struct function *function, const struct site *site, const struct site *next)
 {
 	const struct outline *outline = function_outline(function);
 	const struct step *step = outline ? outline_step(outline, site->at.address) : NULL;
+	bool is_interrupted = false;
 
 	for (; step && step <= vector_last(outline) && step->flow < FLOW_JUMP; step++) {
-		uint32_t line = step->flow == FLOW_CALL
-		                        ? line_of_step(function, site->owner, step->address)
-		                        : 0;
+		uint32_t line = line_of_step(function, site->owner, step->address);
 
-		if (line)
+		if (is_interrupted && next && step->address == next->at.address)
+			return true;
+		if (line && step->flow == FLOW_CALL)
 			return line < site->line.line;
+		is_interrupted |= line && line < site->line.line;
 	}
 	return false;
 }
@@ -99,7 +104,7 @@ static void drop_hoisted(struct function *function, struct sites *sites)
 	size_t kept = 0;
 
 	for_each (site, sites)
-		if (!is_hoisted(function, site))
+		if (!is_hoisted(function, site, site < vector_last(sites) ? site + 1 : NULL))
 			sites->items[kept++] = *site;
 	sites->count = kept;
 }

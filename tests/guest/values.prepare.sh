@@ -24,7 +24,7 @@ for variant in ${BUILDS:-$usual $others}; do
 	program=values/$(echo "$variant" | tr -d ,)
 	seed=$((seed * 31 % 1000003 + 1))
 	case $variant in
-	clang,-O[1-3s] | *-assignments) steady=-DSTEADY ;;
+	clang,-O[1-3s] | *-assignments | *-flto) steady=-DSTEADY ;;
 	*) steady= ;;
 	esac
 	"$generate" $seed $functions >"$program.c"
