@@ -20,6 +20,7 @@ struct compiler read_compiler(struct dw_unit *unit)
 		const char *tracking = after_prefix(text, "-fno-var-tracking");
 
 		compiler.skips_tracking |= tracking && *tracking != '-';
+		compiler.skips_assignments |= tracking || after_prefix(text, "GIMPLE ");
 		if (after_prefix(text, "-O")) {
 			compiler.states_level = true;
 			compiler.optimizes = text[2] != '0';
@@ -214,8 +215,9 @@ static bool clang_misdescribes(const struct viewpoint *viewpoint, const struct p
 
 	bool is_computed_here = !is_own_parameter(viewpoint->function, viewpoint->variable);
 
-	/* It writes zero for a value that it has narrowed and lost track of. */
-	if (viewpoint->is_tracked && piece->expr->op == EXPR_CONSTANT && !piece->expr->value)
+	/* It computes zero for a value that it has narrowed and lost; true constants are
+	 * attributes. */
+	if (piece->expr->op == EXPR_CONSTANT && !piece->expr->value)
 		return true;
 	if (!viewpoint->reads_registers || !resolve_type(viewpoint, &type))
 		return false;
@@ -241,6 +243,11 @@ bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *un
 		return false;
 	if (!function->marks_statements && read_compiler(unit).is_clang)
 		return clang_misdescribes(viewpoint, piece);
+
+	/* Unless it tracks assignments, GCC misses a write to the second register of a pair. */
+	if (!is_whole && expr->op == EXPR_REGISTER && !piece->in_memory &&
+	    read_compiler(unit).skips_assignments)
+		return true;
 
 	unsigned reading =
 	        viewpoint->is_tracked ? reading_of(viewpoint, expr, piece->in_memory) : 0;

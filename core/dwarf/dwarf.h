@@ -246,6 +246,7 @@ struct compiler {
 	bool is_gcc, is_clang;
 	bool states_level, optimizes; /* by the last -O that it recorded */
 	bool skips_tracking;          /* it gives each variable its home, used or not */
+	bool skips_assignments;       /* it follows registers, and not values */
 	uint64_t version;
 };
 
