@@ -36,7 +36,7 @@ costs() {
 
 # attempt READER RATE: if no hit was lost, sets $result and succeeds.
 attempt() {
-	rm -f /tmp/hits
+	: >/tmp/hits
 	(start "$1") >/tmp/hits 2>/tmp/errors &
 	reader=$!
 	until grep -q hit1 /tmp/hits; do
