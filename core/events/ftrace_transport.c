@@ -16,6 +16,7 @@ static bool set(const struct reader *reader, const char *name, const char *value
 static bool open_pipes(struct reader *reader)
 {
 	for (uint32_t cpu = 0; cpu < possible_cpus(); cpu++) {
+		reader_make_room(reader);
 		int descriptor =
 		        tracefs_open(format("%s/per_cpu/cpu%u/trace_pipe_raw", reader->buffer, cpu),
 		                     O_RDONLY | O_NONBLOCK);

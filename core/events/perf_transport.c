@@ -68,19 +68,21 @@ static bool join_ring(struct reader *reader, uint32_t cpu, int descriptor)
 		return control(descriptor, PERF_EVENT_IOC_SET_OUTPUT,
 		               (uintptr_t)reader->streams->descriptor) ||
 		       fail_errno("cannot share a perf buffer");
+	struct stream *added = reader_add_stream(reader, cpu, descriptor);
 	void *ring = mmap(NULL, (size_t)getpagesize() + reader->buffer_size, PROT_READ | PROT_WRITE,
 	                  MAP_SHARED, descriptor, 0);
 
 	if (ring == MAP_FAILED)
 		return fail("cannot make a perf buffer: %s; try a smaller --buffer-size",
 		            strerror(errno));
-	reader_add_stream(reader, cpu, descriptor)->ring = ring;
+	added->ring = ring;
 	return true;
 }
 
 static bool subscribe(struct reader *reader, int thread, uint32_t cpu)
 {
 	for_each (subscription, &reader->subscriptions) {
+		reader_make_room(reader);
 		int descriptor = open_event(reader, subscription, thread, cpu);
 
 		/* The CPU is offline, or the thread has just ended. */

@@ -56,6 +56,12 @@ void reader_close(struct reader *reader)
 		close(reader->descriptors.items[--reader->descriptors.count]);
 }
 
+void reader_make_room(struct reader *reader)
+{
+	vector_add(&reader->descriptors);
+	reader->descriptors.count--;
+}
+
 struct stream *reader_add_stream(struct reader *reader, uint32_t cpu, int descriptor)
 {
 	struct stream *stream = allocate(sizeof(*stream));

@@ -96,7 +96,10 @@ void reader_stop(struct reader *reader);
 /* The round's next record, valid until the next call. NULL when the round is over. */
 const struct record *reader_next(struct reader *reader);
 
-/* For transports, which also list every descriptor that they open. */
+/* For transports. */
+
+/* Lets one more descriptor be listed with no allocation, whose failure would leave it open. */
+void reader_make_room(struct reader *reader);
 struct stream *reader_add_stream(struct reader *reader, uint32_t cpu, int descriptor);
 /* Whether the stream has a record. */
 bool reader_peek(struct reader *reader, struct stream *stream);

@@ -48,7 +48,8 @@ each_fault write 1 add -
 each_fault allocation 37 add -
 each_fault signal 13 add -
 each_fault write 1 trace - -- true
-each_fault allocation 61 trace - -- true
+each_fault allocation 1 trace - -- true
+each_fault allocation 7 trace --transport perf - -- true
 each_fault signal 23 trace - -- true
 
 test_case 'a full disk leaves the cache as it was'
