@@ -1,4 +1,4 @@
-/* The ARM instruction set. */
+/* The ARM instruction set, and what each kind of instruction means in it and in Thumb. */
 #include "core/arch/arm/arm.h"
 
 enum {
@@ -74,32 +74,122 @@ static const struct pattern patterns[] = {
         {0, 0, ROLE_NONE},
 };
 
-void arm_use_literal(struct decoder *decoder, unsigned destination, uint32_t address, unsigned size)
+uint32_t arm_constant(uint32_t word)
 {
+	uint32_t byte = bits(word, 7, 0), rotation = bits(word, 11, 8) * 2;
+
+	return byte >> rotation | byte << (-rotation & 31);
+}
+
+static bool stores_far_below_sp(uint32_t word)
+{
+	return (word & 0x0f9f0000) == 0x050d0000 && bits(word, 11, 0) > KPROBE_STACK_ROOM;
+}
+
+static unsigned classify(struct decoder *decoder, const uint8_t *bytes, uint32_t *word)
+{
+	*word = (uint32_t)load_integer(bytes, 4, decoder->big_endian);
+	decoder->condition = (uint8_t)bits(*word, 31, 28);
+	return stores_far_below_sp(*word) ? ARM_STACK_STORE : pattern_find(patterns, *word);
+}
+
+static void decode_branch(const struct decoder *decoder, unsigned kind, uint32_t word, uint32_t pc,
+                          struct step *step)
+{
+	const struct field *offset = decoder->is_thumb ? thumb_offset_field(kind) : &arm_branch;
+	uint32_t target = pc + (uint32_t)field_get(offset, word);
+
+	if (kind == ARM_CALL_OTHER_SET)
+		target = decoder->is_thumb ? target & ~3U : target + bits(word, 24, 24) * 2;
+	step->target = target;
+	step->flow = kind < ARM_CALL ? FLOW_JUMP : FLOW_CALL;
+	/* The kernel simulates cbz whole, so it has no condition: a probe on it always fires. */
+	step->falls_through = kind == ARM_BRANCH_ON_ZERO;
+}
+
+static void decode_literal(struct decoder *decoder, unsigned kind, uint32_t word, uint32_t pc,
+                           struct step *step)
+{
+	unsigned destination = ARM_PC, size = 8;
+	uint32_t offset = bits(word, 7, 0) * 4;
+
+	if (kind == ARM_ADDRESS) {
+		destination = decoder->is_thumb ? bits(word, 11, 8) : bits(word, 15, 12);
+		offset = decoder->is_thumb ? thumb_constant(word) : arm_constant(word);
+	} else if (kind == ARM_SHORT_ADDRESS || kind == ARM_SHORT_LITERAL) {
+		destination = bits(word, 10, 8);
+		size = kind == ARM_SHORT_LITERAL ? 4 : 8;
+	} else if (kind == ARM_LITERAL) {
+		destination = bits(word, 15, 12);
+		offset = bits(word, 11, 0);
+		size = 4;
+	} else if (kind == ARM_FLOAT_LITERAL) {
+		step->obstacle = OBSTACLE_REFUSED;
+		size = 4U << bits(word, 8, 8);
+	} else if (!decoder->is_thumb) {
+		offset = bits(word, 11, 8) << 4 | bits(word, 3, 0);
+	}
+	uint32_t address =
+	        (pc & ~3U) + (kind >= ARM_LITERAL && !bits(word, 23, 23) ? -offset : offset);
+
 	decoder->role = ROLE_LITERAL;
 	decoder->literal = (struct range){address, (uint64_t)address + size};
 	decoder->literals[destination] = address;
 }
 
-void arm_use_table(struct decoder *decoder, struct jump_table table, struct step *step)
+/* ldrb, ldrh, ldrsb or ldrsh, with an index. */
+static bool loads_distance(uint32_t word)
 {
-	decoder->role = ROLE_TABLE;
-	table.count = decoder->bound;
-	decoder->table = table;
+	return (word & 0x0ff00ff0) == 0x07d00000 || (word & 0x0ff00f90) == 0x01900090;
+}
+
+static void decode_switch(struct decoder *decoder, unsigned kind, uint32_t word, uint32_t pc,
+                          struct step *step)
+{
+	struct jump_table *table = &decoder->table;
+	uint32_t load = decoder->previous, address = pc, base = pc;
+
 	step->flow = FLOW_JUMP_INDIRECT;
 	step->reach = REACH_INSIDE;
+	*table = (struct jump_table){.count = decoder->bound, .entry_size = 4};
+	if (kind == ARM_LOAD_CASE) {
+		if (bits(word, 19, 16) != ARM_PC)
+			address = decoder->literals[bits(word, 19, 16)];
+		base = 0;
+	} else if (kind == ARM_ADD_TO_TABLE) {
+		/* clang's, in position-independent code; the table comes next. */
+		address = base = pc - 4;
+	} else if (kind == ARM_TABLE_BRANCH) {
+		table->entry_size = bits(word, 4, 4) ? 2 : 1;
+		table->shift = 1;
+	} else if (loads_distance(load)) {
+		/* GCC 14 adds an entry of a table in .rodata to the pc. */
+		address = decoder->literals[bits(load, 19, 16)];
+		table->entry_size = bits(load, 5, 5) ? 2 : 1;
+		table->shift = 2;
+		table->is_signed = bits(load, 6, 6);
+		table->is_elsewhere = true;
+	} else {
+		/* Older GCC follows `addls pc` with branches, and has no table. */
+		if (decoder->condition != CONDITION_ALWAYS)
+			step->reach = REACH_JOINS;
+		return;
+	}
+	table->address = address;
+	table->base = base;
+	decoder->role = ROLE_TABLE;
 }
 
-static uint32_t offset_from(uint32_t pc, uint32_t word, uint32_t offset)
+/* One more than the constant, or 0 for the ones that Thumb expands. */
+static uint32_t compared_with(const struct decoder *decoder, uint32_t word, const struct step *step)
 {
-	return (pc & ~3U) + (bits(word, 23, 23) ? offset : -offset);
+	if (!decoder->is_thumb)
+		return arm_constant(word) + 1;
+	return step->length == 2 || thumb_constant(word) < 256 ? bits(word, 7, 0) + 1 : 0;
 }
 
-void arm_apply_kind(struct decoder *decoder, unsigned kind, uint32_t word, uint32_t pc,
-                    struct step *step)
+static void decode_other(struct decoder *decoder, unsigned kind, uint32_t word, struct step *step)
 {
-	unsigned base = bits(word, 19, 16);
-
 	switch (kind) {
 	case ARM_STACK_STORE:
 		step->obstacle = decoder->is_kernel ? OBSTACLE_REFUSED : OBSTACLE_NONE;
@@ -109,9 +199,6 @@ void arm_apply_kind(struct decoder *decoder, unsigned kind, uint32_t word, uint3
 		/* fall through */
 	case ARM_REFUSED:
 		step->obstacle = OBSTACLE_REFUSED;
-		break;
-	case ARM_EXCEPTION_RETURN:
-		decoder->role = ROLE_TRAP;
 		break;
 	case ARM_CALL_REGISTER:
 		step->flow = FLOW_CALL;
@@ -128,116 +215,52 @@ void arm_apply_kind(struct decoder *decoder, unsigned kind, uint32_t word, uint3
 		break;
 	case ARM_POP_LIST:
 		step->flow = FLOW_RETURN;
-		for (uint32_t list = bits(word, 15, 0); list; list &= list - 1)
+		for (uint32_t list = step->length == 2 ? bits(word, 8, 0) : bits(word, 15, 0); list;
+		     list &= list - 1)
 			step->pops += 4;
 		break;
-	case ARM_LITERAL:
-		arm_use_literal(decoder, bits(word, 15, 12),
-		                offset_from(pc, word, bits(word, 11, 0)), 4);
+	case ARM_COMPARE_CONSTANT:
+		decoder->role = ROLE_COMPARE;
+		decoder->compared = compared_with(decoder, word, step);
 		break;
-	case ARM_FLOAT_LITERAL:
-		step->obstacle = OBSTACLE_REFUSED;
-		arm_use_literal(decoder, ARM_PC, offset_from(pc, word, bits(word, 7, 0) * 4),
-		                4U << bits(word, 8, 8));
-		break;
-	case ARM_LITERAL_PAIR:
-		arm_use_literal(decoder, ARM_PC,
-		                offset_from(pc, word,
-		                            decoder->is_thumb
-		                                    ? bits(word, 7, 0) * 4
-		                                    : bits(word, 11, 8) << 4 | bits(word, 3, 0)),
-		                8);
-		break;
-	case ARM_LOAD_CASE:
-		arm_use_table(decoder,
-		              (struct jump_table){base == ARM_PC ? pc : decoder->literals[base],
-		                                  .entry_size = 4},
-		              step);
+	case ARM_IF_THEN:
+		decoder->role = ROLE_COMPARE;
+		decoder->if_then_state = (uint8_t)word;
 		break;
 	default:
 		decoder->role = (enum role)kind;
 	}
 }
 
-void arm_apply_condition(struct decoder *decoder, unsigned condition, struct step *step)
+static void apply_condition(struct decoder *decoder, struct step *step)
 {
-	decoder->condition = (uint8_t)condition;
 	/* A switch checks its index with `cmp`, and a `bhi` to the default case. */
 	if (step->flow != FLOW_NEXT)
-		decoder->bound = condition == CONDITION_HIGHER ? decoder->compared : 0;
-	if (condition >= CONDITION_ALWAYS)
+		decoder->bound = decoder->condition == CONDITION_HIGHER ? decoder->compared : 0;
+	if (decoder->condition >= CONDITION_ALWAYS)
 		return;
 	step->falls_through = step->flow != FLOW_NEXT && step->flow != FLOW_CALL;
 	if (step->obstacle == OBSTACLE_NONE)
 		step->obstacle = OBSTACLE_CONDITIONAL;
 }
 
-uint32_t arm_constant(uint32_t word)
-{
-	uint32_t byte = bits(word, 7, 0), rotation = bits(word, 11, 8) * 2;
-
-	return byte >> rotation | byte << (-rotation & 31);
-}
-
-/* Older GCC follows `addls pc` with branches. GCC 14 loads the distance from a table in .rodata. */
-static void add_case(struct decoder *decoder, uint32_t word, uint32_t pc, struct step *step)
-{
-	uint32_t load = decoder->previous;
-	bool is_plain_byte = (load & 0x0ff00ff0) == 0x07d00000;
-
-	step->flow = FLOW_JUMP_INDIRECT;
-	step->reach = bits(word, 31, 28) == CONDITION_ALWAYS ? REACH_INSIDE : REACH_JOINS;
-	if (is_plain_byte || (load & 0x0ff00f90) == 0x01900090)
-		arm_use_table(decoder,
-		              (struct jump_table){decoder->literals[bits(load, 19, 16)], pc,
-		                                  .entry_size = bits(load, 5, 5) ? 2 : 1,
-		                                  .shift = 2, .is_signed = bits(load, 6, 6),
-		                                  .is_elsewhere = true},
-		              step);
-}
-
-static bool stores_far_below_sp(uint32_t word)
-{
-	return (word & 0x0f9f0000) == 0x050d0000 && bits(word, 11, 0) > KPROBE_STACK_ROOM;
-}
-
 void arm_decode(struct decoder *decoder, const uint8_t *bytes, struct step *step)
 {
-	if (decoder->is_thumb) {
-		thumb_decode(decoder, bytes, step);
-		return;
-	}
+	uint32_t word, pc = arm_pc(decoder, step);
+	unsigned kind = decoder->is_thumb ? thumb_classify(decoder, bytes, step, &word)
+	                                  : classify(decoder, bytes, &word);
 
-	uint32_t word = (uint32_t)load_integer(bytes, 4, decoder->big_endian);
-	uint32_t pc = (uint32_t)step->address + 8;
-	unsigned kind = stores_far_below_sp(word) ? ARM_STACK_STORE : pattern_find(patterns, word);
-
-	switch (kind) {
-	case ARM_BRANCH:
-	case ARM_CALL:
-	case ARM_CALL_OTHER_SET:
-		step_branch(step, kind == ARM_BRANCH ? FLOW_JUMP : FLOW_CALL,
-		            8 + (int32_t)field_get(&arm_branch, word) +
-		                    (kind == ARM_CALL_OTHER_SET ? (int)bits(word, 24, 24) * 2 : 0));
-		break;
-	case ARM_COMPARE_CONSTANT:
-		decoder->role = ROLE_COMPARE;
-		decoder->compared = arm_constant(word) + 1;
-		break;
-	case ARM_ADDRESS:
-		arm_use_literal(decoder, bits(word, 15, 12), pc + arm_constant(word), 8);
-		break;
-	case ARM_ADD_CASE:
-		add_case(decoder, word, pc, step);
-		break;
-	case ARM_ADD_TO_TABLE: /* clang's, in position-independent code; the table comes next */
-		arm_use_table(decoder, (struct jump_table){pc - 4, pc - 4, .entry_size = 4}, step);
-		break;
-	default:
-		arm_apply_kind(decoder, kind, word, pc, step);
-	}
-	if (step->flow == FLOW_JUMP_INDIRECT && bits(decoder->previous, 27, 0) == MOV_LR_PC)
+	if (kind >= ARM_FIRST_SWITCH)
+		decode_switch(decoder, kind, word, pc, step);
+	else if (kind >= ARM_FIRST_LITERAL)
+		decode_literal(decoder, kind, word, pc, step);
+	else if (kind >= ARM_FIRST_BRANCH)
+		decode_branch(decoder, kind, word, pc, step);
+	else
+		decode_other(decoder, kind, word, step);
+	if (step->flow == FLOW_JUMP_INDIRECT && !decoder->is_thumb &&
+	    bits(decoder->previous, 27, 0) == MOV_LR_PC)
 		step->flow = FLOW_CALL;
-	arm_apply_condition(decoder, bits(word, 31, 28), step);
+	apply_condition(decoder, step);
 	decoder->previous = word;
 }

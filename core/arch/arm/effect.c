@@ -243,7 +243,7 @@ static void word_effect(struct effect *effect, uint32_t word)
 static void decode_effect(const struct decoder *decoder, const struct step *step,
                           const uint8_t *bytes, struct effect *effect)
 {
-	uint32_t pc = (uint32_t)step->address + (decoder->is_thumb ? 4 : 8);
+	uint32_t pc = arm_pc(decoder, step);
 
 	(void)bytes;
 	if (!decoder->is_thumb)

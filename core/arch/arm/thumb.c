@@ -87,91 +87,44 @@ uint32_t thumb_constant(uint32_t word)
 	return bits(word, 26, 26) << 11 | bits(word, 14, 12) << 8 | bits(word, 7, 0);
 }
 
-/* Gives the condition that the branch itself carries. */
-static unsigned decode_branch(unsigned kind, uint32_t word, struct step *step)
+const struct field *thumb_offset_field(unsigned kind)
 {
 	/* Bit 16, which no halfword has, keeps it positive. */
 	static const struct field on_zero = {2, 0, {{1, 5, 3}, {6, 1, 9}, {7, 1, 16}, {0}}};
 	static const struct field short_conditional = {2, 0, {{1, 8, 0}, {0}}};
 	static const struct field short_branch = {2, 0, {{1, 11, 0}, {0}}};
-	const struct field *offset = &thumb_branch;
-	unsigned condition = CONDITION_ALWAYS;
-
-	if (kind == ARM_BRANCH_ON_ZERO) {
-		/* The kernel simulates cbz whole, so a probe on it always fires. */
-		offset = &on_zero;
-		step->falls_through = true;
-	} else if (kind == ARM_SHORT_CONDITIONAL_BRANCH) {
-		offset = &short_conditional;
-		condition = bits(word, 11, 8);
-	} else if (kind == ARM_CONDITIONAL_BRANCH) {
-		offset = &thumb_conditional;
-		condition = bits(word, 25, 22);
-	} else if (kind == ARM_SHORT_BRANCH) {
-		offset = &short_branch;
-	}
-	step_branch(step, kind < ARM_CALL ? FLOW_JUMP : FLOW_CALL,
-	            4 + (int32_t)field_get(offset, word));
-	if (kind == ARM_CALL_OTHER_SET)
-		step->target &= ~3ULL;
-	return condition;
-}
-
-static void decode_other(struct decoder *decoder, unsigned kind, uint32_t word, struct step *step)
-{
-	uint32_t pc = (uint32_t)step->address + 4;
-	uint32_t wide_constant = thumb_constant(word);
 
 	switch (kind) {
-	case ARM_IF_THEN:
-		decoder->role = ROLE_COMPARE;
-		decoder->if_then_state = (uint8_t)word;
-		break;
-	case ARM_COMPARE_CONSTANT:
-		decoder->role = ROLE_COMPARE;
-		decoder->compared =
-		        step->length == 2 || wide_constant < 256 ? bits(word, 7, 0) + 1 : 0;
-		break;
-	case ARM_SHORT_LITERAL:
-	case ARM_SHORT_ADDRESS:
-		arm_use_literal(decoder, bits(word, 10, 8), (pc & ~3U) + bits(word, 7, 0) * 4,
-		                kind == ARM_SHORT_LITERAL ? 4 : 8);
-		break;
-	case ARM_ADDRESS:
-		arm_use_literal(decoder, bits(word, 11, 8), (pc & ~3U) + wide_constant, 8);
-		break;
-	case ARM_TABLE_BRANCH:
-		arm_use_table(decoder,
-		              (struct jump_table){pc, pc, .entry_size = bits(word, 4, 4) ? 2 : 1,
-		                                  .shift = 1},
-		              step);
-		break;
+	case ARM_SHORT_BRANCH:
+		return &short_branch;
+	case ARM_SHORT_CONDITIONAL_BRANCH:
+		return &short_conditional;
+	case ARM_CONDITIONAL_BRANCH:
+		return &thumb_conditional;
+	case ARM_BRANCH_ON_ZERO:
+		return &on_zero;
 	default:
-		if (kind == ARM_POP_LIST && step->length == 2)
-			word = bits(word, 8, 0);
-		arm_apply_kind(decoder, kind, word, pc, step);
+		return &thumb_branch;
 	}
 }
 
-void thumb_decode(struct decoder *decoder, const uint8_t *bytes, struct step *step)
+unsigned thumb_classify(struct decoder *decoder, const uint8_t *bytes, struct step *step,
+                        uint32_t *word)
 {
-	uint32_t word = (uint32_t)load_integer(bytes, 2, decoder->big_endian);
-	unsigned state = decoder->if_then_state;
-	unsigned condition = CONDITION_ALWAYS;
-	unsigned kind;
+	unsigned state = decoder->if_then_state, kind;
 
-	if (word < FIRST_WIDE_HALFWORD) {
+	*word = (uint32_t)load_integer(bytes, 2, decoder->big_endian);
+	if (*word < FIRST_WIDE_HALFWORD) {
 		step->length = 2;
-		kind = pattern_find(narrow_patterns, word);
+		kind = pattern_find(narrow_patterns, *word);
 	} else {
-		word = word << 16 | (uint32_t)load_integer(bytes + 2, 2, decoder->big_endian);
-		kind = pattern_find(wide_patterns, word);
+		*word = *word << 16 | (uint32_t)load_integer(bytes + 2, 2, decoder->big_endian);
+		kind = pattern_find(wide_patterns, *word);
 	}
+	decoder->condition = (uint8_t)(state                                  ? state >> 4
+	                               : kind == ARM_SHORT_CONDITIONAL_BRANCH ? bits(*word, 11, 8)
+	                               : kind == ARM_CONDITIONAL_BRANCH       ? bits(*word, 25, 22)
+	                                                                      : CONDITION_ALWAYS);
 	decoder->if_then_state = (uint8_t)(state & 7 ? (state & 0xe0) | (state << 1 & 0x1f) : 0);
-	if (kind >= ARM_BRANCH && kind <= ARM_CALL_OTHER_SET)
-		condition = decode_branch(kind, word, step);
-	else
-		decode_other(decoder, kind, word, step);
-	arm_apply_condition(decoder, state ? state >> 4 : condition, step);
-	decoder->previous = word;
+	return kind;
 }
