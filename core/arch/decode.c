@@ -29,6 +29,13 @@ unsigned pattern_find(const struct pattern *table, uint32_t word)
 	return table->kind;
 }
 
+unsigned short_pattern_find(const struct short_pattern *table, uint32_t half)
+{
+	while ((half & table->mask) != table->value)
+		table++;
+	return table->kind;
+}
+
 void step_branch(struct step *step, enum flow flow, int32_t offset)
 {
 	step->flow = (uint8_t)flow;

@@ -85,8 +85,14 @@ struct __attribute__((packed)) pattern {
 	uint8_t kind; /* the table's own */
 };
 
+/* The same for 16 bits. */
+struct short_pattern {
+	uint16_t mask, value, kind;
+};
+
 /* The kind of the first pattern that matches. */
 unsigned pattern_find(const struct pattern *table, uint32_t word);
+unsigned short_pattern_find(const struct short_pattern *table, uint32_t half);
 
 /* Makes the step a jump or call to `offset` bytes from its own address. */
 void step_branch(struct step *step, enum flow flow, int32_t offset);

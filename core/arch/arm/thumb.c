@@ -5,7 +5,7 @@ enum {
 	FIRST_WIDE_HALFWORD = 0xe800,
 };
 
-static const struct pattern narrow_patterns[] = {
+static const struct short_pattern narrow_patterns[] = {
         {0xf800, 0x2800, ARM_COMPARE_CONSTANT},
         {0xffc0, 0x4240, ROLE_NONE}, /* neg */
         {0xff00, 0x4200, ROLE_COMPARE},
@@ -116,7 +116,7 @@ unsigned thumb_classify(struct decoder *decoder, const uint8_t *bytes, struct st
 	*word = (uint32_t)load_integer(bytes, 2, decoder->big_endian);
 	if (*word < FIRST_WIDE_HALFWORD) {
 		step->length = 2;
-		kind = pattern_find(narrow_patterns, *word);
+		kind = short_pattern_find(narrow_patterns, *word);
 	} else {
 		*word = *word << 16 | (uint32_t)load_integer(bytes + 2, 2, decoder->big_endian);
 		kind = pattern_find(wide_patterns, *word);

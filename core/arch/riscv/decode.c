@@ -45,7 +45,7 @@ static const struct pattern wide_patterns[] = {
         {0, 0, ROLE_NONE},
 };
 
-static const struct pattern compressed_patterns[] = {
+static const struct short_pattern compressed_patterns[] = {
         {0xe003, 0xa001, C_J},
         {0xe003, 0x2001, C_JAL},
         {0xc003, 0xc001, C_BRANCH},
@@ -103,7 +103,8 @@ void riscv_decode(struct decoder *decoder, const uint8_t *bytes, struct step *st
 	step->length = (bytes[0] & 3) == 3 ? 4 : 2;
 
 	uint32_t word = (uint32_t)load_integer(bytes, step->length, false);
-	unsigned kind = pattern_find(step->length == 4 ? wide_patterns : compressed_patterns, word);
+	unsigned kind = step->length == 4 ? pattern_find(wide_patterns, word)
+	                                  : short_pattern_find(compressed_patterns, word);
 	unsigned destination = bits(word, 11, 7);
 
 	if (kind == C_JAL && decoder->arch->word_size == 8)

@@ -18,40 +18,40 @@ enum {
 	STACK_POINTER = 4,
 };
 
-/* Matched against 0xRRMMOO: ModRM's reg field, the opcode's map, and the opcode. */
-static const struct pattern patterns[] = {
-        {0x00fff0, 0x000070, CONDITIONAL_JUMP},
-        {0x00fff0, 0x000180, CONDITIONAL_JUMP},
-        {0x00fffc, 0x0000e0, CONDITIONAL_JUMP}, /* loop, jcxz */
-        {0x00fffd, 0x0000e9, JUMP},
-        {0x00ffff, 0x0000e8, CALL},
-        {0x00fffe, 0x0000c2, RETURN},
-        {0x07ffff, 0x0200ff, CALL_INDIRECT},
-        {0x07ffff, 0x0400ff, JUMP_INDIRECT},
-        {0x00ffff, 0x00011f, ROLE_NOP},
-        {0x00fff8, 0x000058, ROLE_FREE_STACK}, /* pop */
-        {0x00ffff, 0x0000c9, ROLE_FREE_STACK}, /* leave */
-        {0x00ffff, 0x0000cc, ROLE_TRAP},       /* int3 */
-        {0x00ffff, 0x00010b, ROLE_TRAP},       /* ud2, ud1, ud0 */
-        {0x00ffff, 0x0001b9, ROLE_TRAP},
-        {0x00ffff, 0x0001ff, ROLE_TRAP},
-        {0x00ffff, 0x0000cf, ROLE_TRAP}, /* iret */
-        {0x00fffe, 0x0000ca, ROLE_TRAP}, /* far returns and jumps */
-        {0x00ffff, 0x0000ea, ROLE_TRAP},
-        {0x07ffff, 0x0500ff, ROLE_TRAP},
-        {0x07ffff, 0x0300ff, REFUSED}, /* far calls */
-        {0x00ffff, 0x00009a, REFUSED},
-        {0x00fffc, 0x0000cc, REFUSED}, /* int */
-        {0x00ffff, 0x0000f1, REFUSED},
-        {0x00ffff, 0x0000f4, REFUSED}, /* hlt */
-        {0x00fffe, 0x0000fa, REFUSED}, /* cli, sti */
-        {0x00fff4, 0x0000e4, REFUSED}, /* in, out */
-        {0x00fffc, 0x00006c, REFUSED},
-        {0x07ffff, 0x02008e, REFUSED}, /* mov and pop into ss */
-        {0x00ffff, 0x000017, REFUSED},
-        {0x07ffff, 0x000101, REFUSED}, /* vmcall and its kin */
-        {0x00fffd, 0x000105, REFUSED}, /* syscall, sysret */
-        {0x00fffe, 0x000134, REFUSED}, /* sysenter, sysexit */
+/* Matched against 0xRMOO: ModRM's reg field, the opcode's map, and the opcode. */
+static const struct short_pattern patterns[] = {
+        {0x0ff0, 0x0070, CONDITIONAL_JUMP},
+        {0x0ff0, 0x0180, CONDITIONAL_JUMP},
+        {0x0ffc, 0x00e0, CONDITIONAL_JUMP}, /* loop, jcxz */
+        {0x0ffd, 0x00e9, JUMP},
+        {0x0fff, 0x00e8, CALL},
+        {0x0ffe, 0x00c2, RETURN},
+        {0x7fff, 0x20ff, CALL_INDIRECT},
+        {0x7fff, 0x40ff, JUMP_INDIRECT},
+        {0x0fff, 0x011f, ROLE_NOP},
+        {0x0ff8, 0x0058, ROLE_FREE_STACK}, /* pop */
+        {0x0fff, 0x00c9, ROLE_FREE_STACK}, /* leave */
+        {0x0fff, 0x00cc, ROLE_TRAP},       /* int3 */
+        {0x0fff, 0x010b, ROLE_TRAP},       /* ud2, ud1, ud0 */
+        {0x0fff, 0x01b9, ROLE_TRAP},
+        {0x0fff, 0x01ff, ROLE_TRAP},
+        {0x0fff, 0x00cf, ROLE_TRAP}, /* iret */
+        {0x0ffe, 0x00ca, ROLE_TRAP}, /* far returns and jumps */
+        {0x0fff, 0x00ea, ROLE_TRAP},
+        {0x7fff, 0x50ff, ROLE_TRAP},
+        {0x7fff, 0x30ff, REFUSED}, /* far calls */
+        {0x0fff, 0x009a, REFUSED},
+        {0x0ffc, 0x00cc, REFUSED}, /* int */
+        {0x0fff, 0x00f1, REFUSED},
+        {0x0fff, 0x00f4, REFUSED}, /* hlt */
+        {0x0ffe, 0x00fa, REFUSED}, /* cli, sti */
+        {0x0ff4, 0x00e4, REFUSED}, /* in, out */
+        {0x0ffc, 0x006c, REFUSED},
+        {0x7fff, 0x208e, REFUSED}, /* mov and pop into ss */
+        {0x0fff, 0x0017, REFUSED},
+        {0x7fff, 0x0101, REFUSED}, /* vmcall and its kin */
+        {0x0ffd, 0x0105, REFUSED}, /* syscall, sysret */
+        {0x0ffe, 0x0134, REFUSED}, /* sysenter, sysexit */
         {0, 0, ROLE_NONE},
 };
 
@@ -72,8 +72,8 @@ static unsigned kind_of(const struct x86_parts *parts, const uint8_t *bytes)
 		    parts->rm == STACK_POINTER && parts->immediate > 0)
 			return ROLE_FREE_STACK;
 	}
-	return pattern_find(patterns,
-	                    (uint32_t)(parts->reg << 16 | parts->map << 8 | parts->opcode));
+	return short_pattern_find(patterns,
+	                          (uint32_t)(parts->reg << 12 | parts->map << 8 | parts->opcode));
 }
 
 /* A position-independent switch adds its table's address to an entry, and jumps to the sum. */
