@@ -45,8 +45,11 @@ const struct arch *arch_of_running_kernel(void)
 
 const char *arch_register(const struct arch *arch, uint64_t number)
 {
-	return number < arch->register_count && *arch->registers[number] ? arch->registers[number]
-	                                                                 : NULL;
+	if (number >= arch->register_count)
+		return NULL;
+	if (*arch->registers[number])
+		return arch->registers[number];
+	return CONFIG_ARCH_X86 && number == arch->stack_pointer ? "$stack" : NULL;
 }
 
 bool arch_is_float_register(const struct arch *arch, uint64_t number)

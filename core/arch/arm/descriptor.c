@@ -4,7 +4,7 @@
 #include "core/arch/effect.h"
 #include "core/arch/names.h"
 
-static const char registers[][7] = {
+static const char registers[][REGISTER_FETCH_SIZE] = {
         "%r0", "%r1", "%r2",  "%r3", "%r4", "%r5", "%r6", "%r7",
         "%r8", "%r9", "%r10", "%fp", "%ip", "%sp", "%lr", "%pc",
 };

@@ -4,13 +4,14 @@
 #include "core/arch/effect.h"
 #include "core/arch/names.h"
 
-static const char registers_64[][7] = {
+static const char registers_64[][REGISTER_FETCH_SIZE] = {
         "%ax", "%dx", "%cx",  "%bx",  "%si",  "%di",  "%bp",  "%sp",
         "%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15",
 };
 
-/* Older i386 kernels save no sp when they trap from kernel mode. */
-static const char registers_32[][7] = {"%ax", "%cx", "%dx", "%bx", "$stack", "%bp", "%si", "%di"};
+/* Older i386 kernels save no sp when they trap from kernel mode, so it is fetched as $stack. */
+static const char registers_32[][REGISTER_FETCH_SIZE] = {"%ax", "%cx", "%dx", "%bx",
+                                                         "",    "%bp", "%si", "%di"};
 
 static const struct table_names static_calls = {".static_call_sites", "__start_static_call_sites",
                                                 "__stop_static_call_sites"};
