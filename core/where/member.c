@@ -25,6 +25,17 @@ int32_t extent_field(uint64_t number)
 	return magnitude(number) < TOO_FAR ? (int32_t)number : -TOO_FAR;
 }
 
+/* These two divide without signs, which on arm spares a second routine of libgcc. */
+int32_t extent_index(int32_t offset, int32_t size)
+{
+	return offset > 0 && size ? (int32_t)((uint32_t)offset / (uint32_t)size) : 0;
+}
+
+bool is_multiple(int32_t number, int32_t size)
+{
+	return size && (uint32_t)abs(number) % (uint32_t)abs(size) == 0;
+}
+
 static bool into_array(struct search *search, const struct type *array, int32_t offset,
                        int32_t stride)
 {
@@ -34,7 +45,8 @@ static bool into_array(struct search *search, const struct type *array, int32_t 
 	    extent_field(element.size) <= 0)
 		return false;
 	int32_t size = extent_field(element.size), length = extent_field(array->length);
-	int32_t first = offset < 0 ? 0 : offset / size, last = (offset + search->size - 1) / size;
+	int32_t first = extent_index(offset, size);
+	int32_t last = extent_index(offset + search->size - 1, size);
 
 	if (length > 0 && last >= length)
 		last = length - 1;
@@ -42,7 +54,7 @@ static bool into_array(struct search *search, const struct type *array, int32_t 
 	if (first > last || (stride && first && length))
 		return false;
 	text_add(search->path, stride ? "[]" : first == last ? "[%d]" : "[%d..%d]", first, last);
-	if (stride % size == 0)
+	if (is_multiple(stride, size))
 		stride = 0;
 	if (first == last)
 		return descend(search, array->target, offset - first * size, stride, true);

@@ -12,6 +12,10 @@ struct extent {
 /* An offset or a size for an extent. One past 512 MiB becomes negative, and so matches nothing. */
 int32_t extent_field(uint64_t number);
 
+/* How many items of `size` bytes lie wholly before an offset. */
+int32_t extent_index(int32_t offset, int32_t size);
+bool is_multiple(int32_t number, int32_t size);
+
 /*
  * Appends the path to the bytes, and says whether there is one: ".a.b[2]", "[]" for an unknown
  * index, ".{a, b}" for several members and ".{a | b}" for those of a union. `*exact` is the type of

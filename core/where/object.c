@@ -105,10 +105,11 @@ static void pointed_object(struct routine *routine, const struct value *pointer,
 	 * so only an index that steps by its size makes it an array.
 	 */
 	int32_t size = extent_field(type.size);
-	int32_t index = size && extent->offset > 0 ? extent->offset / size : 0;
+	int32_t index = extent_index(extent->offset, size);
 	bool is_scalar = !type_is_record(&type) && type.kind != TYPE_ARRAY;
-	bool is_indexed = extent->stride && size &&
-	                  (extent->stride % size == 0 || (is_scalar && extent->size == size));
+	bool is_indexed =
+	        extent->stride && size &&
+	        (is_multiple(extent->stride, size) || (is_scalar && extent->size == size));
 	bool is_element = type_is_record(&type) ? is_indexed && (!index || pointer->is_looped)
 	                                        : is_indexed || index;
 

@@ -172,11 +172,19 @@ static struct slot slot_of(const struct value *value)
 	                     value->kind == VALUE_STACK && !value->stride ? value->origin : 0};
 }
 
+/* The bytes that each register takes in memory. */
+static unsigned part_size(const struct effect *effect)
+{
+	unsigned size = effect->size;
+
+	return effect->count ? size / effect->count : size;
+}
+
 static void loaded_value(struct tracker *tracker, struct instruction *at, unsigned part,
                          int32_t wanted, struct value *value)
 {
 	struct routine *routine = tracker->routine;
-	unsigned size = at->effect.count ? at->effect.size / at->effect.count : at->effect.size;
+	unsigned size = part_size(&at->effect);
 	bool is_word = size == routine->image->arch->word_size;
 	enum aim aim = tracker->aim;
 	struct value address, spilled;
@@ -301,9 +309,11 @@ static bool stored_value(struct tracker *tracker, struct instruction *at, const 
 	if (slot.frame != goal->slot.frame || inside <= -size || inside >= effect->size)
 		return false;
 	value_set_unknown(value, REASON_NO_VARIABLE);
-	if (effect->kind == EFFECT_STORE && effect->size == effect->count * size && inside >= 0 &&
-	    inside % size == 0)
-		register_value(tracker, at, effect->moved[inside / size], goal->wanted, value);
+	if (effect->kind == EFFECT_STORE && effect->size == effect->count * size)
+		for (int part = 0; part < effect->count; part++)
+			if (inside == part * size)
+				register_value(tracker, at, effect->moved[part], goal->wanted,
+				               value);
 	/* A small constant may only have initialised something whose address was then passed on. */
 	if (value_is_placeholder(value))
 		value_set_unknown(value, REASON_NO_VARIABLE);
