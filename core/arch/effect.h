@@ -28,10 +28,6 @@ enum effect_kind {
 
 /* The sum is segment + base + (index * factor * scale >> shift) + offset. */
 struct effect {
-	int64_t offset, scale;
-	uint32_t clobbers; /* registers left with values that are not described */
-	int16_t advance;   /* added to the base afterwards */
-	uint16_t size;
 	uint8_t kind; /* enum effect_kind */
 	uint8_t segment, base, index;
 	uint8_t factor; /* REGISTER_NONE counts as 1 */
@@ -44,6 +40,10 @@ struct effect {
 	uint8_t repeats;     /* counts the times that the access is made, at rising addresses */
 	/* The registers that are set or stored. In memory they take equal parts, in this order. */
 	uint8_t count, moved[16];
+	int16_t advance; /* added to the base afterwards */
+	uint16_t size;
+	uint32_t clobbers; /* registers left with values that are not described */
+	int64_t offset, scale;
 };
 
 enum {

@@ -15,16 +15,27 @@ enum {
 	ENTRY_FRAME = 1
 };
 
+/* What core/where keeps about an instruction, to save asking again. */
+struct note {
+	uint32_t bound;      /* the registers that hold some variable before it runs */
+	uint32_t last_bound; /* those where a walk back may first meet one */
+	struct slot touched; /* where on the stack its sum is */
+	struct slot pointed; /* where on the stack one register points */
+	uint8_t pointer;     /* that register's number, plus 1 */
+	bool knows_touched;
+};
+
 struct instruction {
-	struct effect effect;
+	bool is_entry, is_nop;
+	uint32_t writes; /* the registers that it, or what it calls, may change */
 	const struct step *step;
 	struct edge {
 		struct instruction *from;
 		struct edge *next;
 	} * edges;
-	struct slot sp;  /* before it runs; in no frame if no path from the entry leads here */
-	uint32_t writes; /* the registers that it, or what it calls, may change */
-	bool is_entry, is_nop;
+	struct effect effect;
+	struct slot sp; /* before it runs; in no frame if no path from the entry leads here */
+	struct note note;
 };
 
 /* One instruction for each step of the outline. It all lives in the function's arena. */

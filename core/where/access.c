@@ -9,7 +9,7 @@ enum {
 static bool is_pop(const struct routine *routine, const struct effect *effect)
 {
 	return effect->kind == EFFECT_LOAD && effect->advance > 0 &&
-	       effect->base == routine->image->arch->stack_pointer;
+	       effect->base == routine->arch->stack_pointer;
 }
 
 /* Names a stack slot or a literal that is no variable by the values that pass through it. */
@@ -45,7 +45,7 @@ static void name_by_contents(struct routine *routine, struct instruction *instru
 /* Whether the function reads the stack at or below a slot, or takes the address of that. */
 static bool may_read(struct routine *routine, struct slot slot)
 {
-	unsigned sp = routine->image->arch->stack_pointer;
+	unsigned sp = routine->arch->stack_pointer;
 
 	for_each (other, routine->graph) {
 		const struct effect *effect = &other->effect;
@@ -73,7 +73,7 @@ static void name_argument(struct routine *routine, struct instruction *store, st
 	while (call != vector_last(routine->graph) && call->step->flow == FLOW_NEXT)
 		call++;
 	if (call->step->flow != FLOW_CALL || call->step->obstacle == OBSTACLE_PATCHED ||
-	    store->effect.base != routine->image->arch->stack_pointer ||
+	    store->effect.base != routine->arch->stack_pointer ||
 	    may_read(routine, track_touched(routine, store)))
 		return;
 	const char *callee = track_callee(routine, call, &result);

@@ -96,7 +96,7 @@ enum hold holder_value(struct routine *routine, const struct instruction *at,
 	struct candidate best = {0};
 	bool is_disputed = false;
 
-	if (!(note_of(routine, at)->bound >> number & 1))
+	if (!(at->note.bound >> number & 1))
 		return HOLD_NONE;
 	for_each (binding, &routine->bindings) {
 		if (binding->number != number || binding->in_memory ||

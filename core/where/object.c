@@ -4,7 +4,7 @@
 
 static uint64_t as_address(const struct routine *routine, const struct value *value)
 {
-	return zero_extend(value->offset, 8U * routine->image->arch->word_size);
+	return zero_extend(value->offset, 8U * routine->arch->word_size);
 }
 
 bool value_symbol(const struct routine *routine, const struct value *value, struct symbol *symbol)

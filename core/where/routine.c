@@ -1,20 +1,13 @@
 #include "core/where/routine.h"
 
-struct note *note_of(const struct routine *routine, const struct instruction *instruction)
+static void note_binding(const struct graph *graph, const struct binding *binding)
 {
-	return &routine->notes[instruction - routine->graph->items];
-}
-
-static void note_binding(const struct routine *routine, const struct binding *binding)
-{
-	const struct graph *graph = routine->graph;
-	const struct instruction *at = graph_at(graph, binding->range.start);
+	struct instruction *at = graph_at(graph, binding->range.start);
 	uint32_t bit = 1U << binding->number;
 	bool follows_constant = false;
 
 	for (at = at ? at : graph->items;
 	     at <= vector_last(graph) && at->step->address < binding->range.end; at++) {
-		struct note *note = note_of(routine, at);
 		bool is_stale = follows_constant;
 
 		/* To a compiler, auipc or movw is one instruction with the next, and ranges span
@@ -24,41 +17,53 @@ static void note_binding(const struct routine *routine, const struct binding *bi
 		                   at->effect.index == REGISTER_NONE;
 		if (is_stale)
 			continue;
-		note->bound |= bit;
+		at->note.bound |= bit;
 		if (binding->is_blanket || at->step->flow > FLOW_CALL ||
 		    at->step->address + at->step->length >= binding->range.end)
-			note->last_bound |= bit;
+			at->note.last_bound |= bit;
 	}
 }
 
-/* Keeps the pieces that are a general register or a static address, plus a constant. */
-static void bind_span(struct routine *routine, struct binding *binding, const struct span *span)
+/* The number for a binding, or REGISTER_NONE if a piece is in no general register or static. */
+static unsigned base_number(const struct piece *piece, const struct expr *base)
 {
-	binding->range = (struct range){span->start.address, span->end.address};
-	binding->is_blanket = span->is_blanket;
-	binding->start = 0;
+	if (base && base->op == EXPR_REGISTER && (uint64_t)base->value < GENERAL_REGISTERS)
+		return (unsigned)base->value;
+	return base && base->op == EXPR_ADDRESS && piece->in_memory ? REGISTER_IMAGE
+	                                                            : REGISTER_NONE;
+}
+
+static void bind_span(struct routine *routine, const struct scope *scope,
+                      const struct variable *variable, const struct span *span)
+{
+	uint32_t end = 0;
+
 	for_each (piece, &span->location) {
 		int64_t offset = 0;
 		const struct expr *base = piece->expr ? expr_split(piece->expr, &offset) : NULL;
+		unsigned number = base_number(piece, base);
+		uint32_t size = (uint32_t)(piece->bits / 8);
 
 		if (piece->bits % 8)
 			return;
-		binding->offset = (uint64_t)offset;
-		binding->size = (uint32_t)(piece->bits / 8);
+		end += size;
+		if (number == REGISTER_NONE)
+			continue;
+		struct binding *binding = vector_add(&routine->bindings);
+
+		binding->number = (uint8_t)number;
 		binding->in_memory = piece->in_memory;
-		binding->number = REGISTER_NONE;
-		if (base && base->op == EXPR_REGISTER &&
-		    (uint64_t)base->value < GENERAL_REGISTERS) {
-			binding->number = (uint8_t)base->value;
-			if (routine->graph && !piece->in_memory)
-				note_binding(routine, binding);
-		} else if (base && base->op == EXPR_ADDRESS && piece->in_memory) {
-			binding->number = REGISTER_IMAGE;
+		binding->is_blanket = span->is_blanket;
+		binding->start = end - size;
+		binding->size = size;
+		binding->variable = variable;
+		binding->scope = scope;
+		binding->range = (struct range){span->start.address, span->end.address};
+		binding->offset = (uint64_t)offset;
+		if (number == REGISTER_IMAGE)
 			binding->offset += (uint64_t)base->value;
-		}
-		if (binding->number != REGISTER_NONE)
-			*vector_add(&routine->bindings) = *binding;
-		binding->start += binding->size;
+		if (routine->graph && !piece->in_memory)
+			note_binding(routine->graph, binding);
 	}
 }
 
@@ -66,6 +71,7 @@ struct graph *routine_open(struct routine *routine)
 {
 	routine->source = routine->function.source;
 	routine->image = routine->source->image;
+	routine->arch = routine->image->arch;
 	routine->graph = function_graph(&routine->function);
 	return routine->graph;
 }
@@ -78,18 +84,13 @@ void routine_bind(struct routine *routine)
 	if (routine->is_bound)
 		return;
 	routine->is_bound = true;
-	if (routine->graph)
-		routine->notes = arena_allocate(&function->arena,
-		                                routine->graph->count * sizeof(struct note));
 	for_each (scope, &function->scopes) {
 		for_each (variable, &scope->variables) {
-			struct binding binding = {.variable = variable, .scope = scope};
-
 			spans.count = 0;
 			if (variable->name && routine->source->ops->locate(
 			                              routine->source, function, variable, &spans))
 				for_each (span, &spans)
-					bind_span(routine, &binding, span);
+					bind_span(routine, scope, variable, span);
 		}
 	}
 	vector_free(&spans);
@@ -134,5 +135,5 @@ const char *routine_keep(struct routine *routine, struct text *text)
 
 uint64_t routine_word(const struct routine *routine, uint64_t number)
 {
-	return (uint64_t)sign_extend(number, 8U * routine->image->arch->word_size);
+	return (uint64_t)sign_extend(number, 8U * routine->arch->word_size);
 }

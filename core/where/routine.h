@@ -6,25 +6,14 @@
 
 /* Over a range, `register + offset` is a variable's value from byte `start` on, or its address. */
 struct binding {
-	struct range range;
-	uint64_t offset;
+	uint8_t number; /* the register's; REGISTER_IMAGE for a static variable */
+	bool in_memory;
+	bool is_blanket;      /* it holds only inside the scope */
+	uint32_t start, size; /* a size of 0 is the whole variable */
 	const struct variable *variable;
 	const struct scope *scope;
-	uint32_t start, size; /* a size of 0 is the whole variable */
-	uint8_t number;       /* the register's; REGISTER_IMAGE for a static variable */
-	bool in_memory;
-	bool is_blanket; /* it holds only inside the scope */
-};
-
-/* What is kept about an instruction, to save asking again. */
-struct note {
-	/* The registers that hold some variable before it runs, and those where a walk back may
-	 * first meet one. */
-	uint32_t bound, last_bound;
-	struct slot touched; /* where on the stack its sum is */
-	struct slot pointed; /* where on the stack one register points */
-	uint8_t pointer;     /* that register's number, plus 1 */
-	bool knows_touched;
+	struct range range;
+	uint64_t offset;
 };
 
 struct declaration {
@@ -35,11 +24,10 @@ struct declaration {
 
 /* Load the function into a zeroed one. */
 struct routine {
-	struct function function;
 	struct source *source;
 	struct image *image;
+	const struct arch *arch;
 	struct graph *graph; /* NULL if there is no code */
-	struct note *notes;
 	bool is_bound;
 	struct {
 		VECTOR_OF(struct binding);
@@ -48,6 +36,7 @@ struct routine {
 	struct {
 		VECTOR_OF(struct declaration);
 	} declarations;
+	struct function function;
 };
 
 /* Reads the code. NULL, with a failure, if there is none. */
@@ -55,7 +44,6 @@ struct graph *routine_open(struct routine *routine);
 /* Then reads where the variables are, once. Failures leave less known. */
 void routine_bind(struct routine *routine);
 void routine_release(struct routine *routine);
-struct note *note_of(const struct routine *routine, const struct instruction *instruction);
 bool binding_holds(const struct binding *binding, uint64_t address);
 /* What the function's unit declares under a name, or VOID_TYPE. It lasts until the next call. */
 type_id *routine_declared(struct routine *routine, enum declared_kind kind, const char *name);

@@ -81,7 +81,7 @@ static void register_value(struct tracker *tracker, struct instruction *at, unsi
 {
 	if (number >= GENERAL_REGISTERS) {
 		special_value(tracker, number, value);
-	} else if (number == tracker->routine->image->arch->stack_pointer && at->sp.frame) {
+	} else if (number == tracker->routine->arch->stack_pointer && at->sp.frame) {
 		value_set(value, VALUE_STACK, (uint64_t)at->sp.offset);
 		value->origin = at->sp.frame;
 	} else {
@@ -185,7 +185,7 @@ static void loaded_value(struct tracker *tracker, struct instruction *at, unsign
 {
 	struct routine *routine = tracker->routine;
 	unsigned size = part_size(&at->effect);
-	bool is_word = size == routine->image->arch->word_size;
+	bool is_word = size == routine->arch->word_size;
 	enum aim aim = tracker->aim;
 	struct value address, spilled;
 	struct object object;
@@ -247,8 +247,8 @@ static void call_result(struct tracker *tracker, struct instruction *call, int32
 	const char *plain = name + strspn(name, "_");
 
 	if (same(plain, "memset()") || same(plain, "memcpy()"))
-		register_value(tracker, call, routine->image->arch->convention->arguments[0],
-		               wanted, value);
+		register_value(tracker, call, routine->arch->convention->arguments[0], wanted,
+		               value);
 	else
 		value_set_typed(routine->source, value, type, name);
 }
@@ -266,7 +266,7 @@ static void written_value(struct tracker *tracker, struct instruction *at, const
 	value_set_unknown(value, REASON_COMPUTED);
 	if (at->step->flow == FLOW_CALL) {
 		value->reason = REASON_NO_TYPE;
-		if (goal->number == routine->image->arch->convention->results[0] && reads_types)
+		if (goal->number == routine->arch->convention->results[0] && reads_types)
 			call_result(tracker, at, goal->wanted, value);
 	} else if (goal->number == effect->accumulator && reads_types) {
 		loaded_value(tracker, at, 0, goal->wanted, value);
@@ -378,7 +378,7 @@ static bool is_held(struct tracker *tracker, struct instruction *at, const struc
 static bool merge_holder(struct tracker *tracker, struct instruction *at, const struct goal *goal,
                          struct value *value)
 {
-	const struct note *note = note_of(tracker->routine, at);
+	const struct note *note = &at->note;
 	bool may_be_new = at == goal->at || at->is_entry ||
 	                  (goal->number != REGISTER_NONE && note->last_bound >> goal->number & 1);
 	enum hold least = at->is_entry || tracker->aim == AIM_NAME ? HOLD_OPAQUE : HOLD_FITTING;
@@ -567,7 +567,7 @@ void track_moved(struct routine *routine, struct instruction *instruction, unsig
 struct slot track_frame_register(struct routine *routine, struct instruction *instruction,
                                  unsigned number)
 {
-	struct note *note = note_of(routine, instruction);
+	struct note *note = &instruction->note;
 	struct value value;
 
 	if (note->pointer != number + 1) {
@@ -581,7 +581,7 @@ struct slot track_frame_register(struct routine *routine, struct instruction *in
 
 struct slot track_touched(struct routine *routine, struct instruction *instruction)
 {
-	struct note *note = note_of(routine, instruction);
+	struct note *note = &instruction->note;
 	struct value value;
 
 	if (!note->knows_touched) {
