@@ -35,13 +35,20 @@ bool log_starts_dump(const char *line)
 	       (strstr(line, "pc : ") && !strstr(line, "lr : ") && !strstr(line, " ra : "));
 }
 
+static const char *find_last(const char *line, const char *part)
+{
+	const char *last = NULL;
+
+	for (; (line = strstr(line, part)); line++)
+		last = line;
+	return last;
+}
+
 /* Where the name before the line's last "+0x" starts: in arm's "f from g+0x8", g is the news. */
 static const char *last_symbol(const char *line)
 {
-	const char *start = NULL;
+	const char *start = find_last(line, "+0x");
 
-	for (const char *plus = line; (plus = strstr(plus, "+0x")); plus++)
-		start = plus;
 	while (start && start > line && (is_name_character(start[-1]) || start[-1] == '.'))
 		start--;
 	return start && *start != '+' && !is_digit(*start) ? start : NULL;
@@ -50,17 +57,14 @@ static const char *last_symbol(const char *line)
 /* With no symbols a kernel prints "PC is at 0xc0123456", "[<c0123456>]" or the like. */
 static const char *last_number(const char *line)
 {
-	const char *start = NULL;
+	const char *bracket = find_last(line, "[<");
 
-	for (const char *next = line; (next = strstr(next, "[<")); next++)
-		start = next + 2;
-	if (start && strstr(start, ">] ") && !strstr(start, ">] 0x"))
-		return NULL; /* a name or a register dump follows */
-	if (!start &&
-	    (log_starts_dump(line) || strstr(line, "LR is at ") || strstr(line, " from 0x")))
-		for (const char *next = line; (next = strstr(next, "0x")); next++)
-			start = next;
-	return start;
+	/* After the brackets there may be a name or a register dump. */
+	if (bracket)
+		return strstr(bracket, ">] ") && !strstr(bracket, ">] 0x") ? NULL : bracket + 2;
+	return log_starts_dump(line) || strstr(line, "LR is at ") || strstr(line, " from 0x")
+	               ? find_last(line, "0x")
+	               : NULL;
 }
 
 bool log_address(const char *line, const struct arch *arch, struct address *address)

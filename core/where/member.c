@@ -66,16 +66,16 @@ static bool into_array(struct search *search, const struct type *array, int32_t 
 static bool overlaps(struct search *search, const struct member *member, bool is_last,
                      int32_t offset)
 {
-	struct type type = {.size = (member->bit_offset % 8 + member->bit_size + 7) / 8};
+	struct type type;
 
 	if (offset <= -search->size)
 		return false;
-	if (!member->bit_size) {
-		if (!type_resolve(search->source, member->type, &type))
-			return false;
-		if (is_last && (type.kind == TYPE_ARRAY ? !type.length : type_is_record(&type)))
-			return true;
-	}
+	if (member->bit_size)
+		return offset < extent_field((member->bit_offset % 8 + member->bit_size + 7) / 8);
+	if (!type_resolve(search->source, member->type, &type))
+		return false;
+	if (is_last && (type.kind == TYPE_ARRAY ? !type.length : type_is_record(&type)))
+		return true;
 	return type.size && offset < extent_field(type.size);
 }
 

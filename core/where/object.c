@@ -176,14 +176,16 @@ static void global_object(struct routine *routine, const struct value *address,
 	}
 }
 
-/* Whether the byte at `offset` from a binding's address belongs to it. */
-static bool binding_covers(const struct routine *routine, const struct binding *binding,
-                           int32_t offset)
+/* 0 if it is not known. */
+static int32_t binding_size(const struct routine *routine, const struct binding *binding)
 {
-	struct type type = {.size = binding->size};
+	struct type type;
 
-	return (type.size || type_resolve(routine->source, binding->variable->type, &type)) &&
-	       offset >= 0 && offset < extent_field(type.size);
+	if (binding->size)
+		return extent_field(binding->size);
+	return type_resolve(routine->source, binding->variable->type, &type)
+	               ? extent_field(type.size)
+	               : 0;
 }
 
 /* Of the variables at a place on the stack, one that lives there wins, and then the innermost. */
@@ -206,7 +208,8 @@ static void stack_object(struct routine *routine, struct instruction *instructio
 		int32_t offset =
 		        offset_from(routine, (uint64_t)base.offset + binding->offset, address);
 
-		if (base.frame != address->origin || !binding_covers(routine, binding, offset))
+		if (base.frame != address->origin || offset < 0 ||
+		    offset >= binding_size(routine, binding))
 			continue;
 		if (!best || binding->is_blanket ||
 		    (!best->is_blanket && scope_holds(binding->scope, at->step->address))) {

@@ -327,7 +327,10 @@ static void leave_clue(struct tracker *tracker, const struct instruction *at, un
 		return;
 	struct clue *clue = arena_allocate(&tracker->routine->function.arena, sizeof(*clue));
 
-	*clue = (struct clue){at->step, (uint8_t)number, is_declared, *value};
+	clue->step = at->step;
+	clue->number = (uint8_t)number;
+	clue->is_declared = is_declared;
+	clue->value = *value;
 	value->clue = clue;
 }
 
@@ -502,8 +505,9 @@ static void seek(struct tracker *tracker, struct goal *goal, struct value *value
 
 	/* A variable that does not fit the use still tells more than nothing does. */
 	struct value held;
+	struct symbol symbol;
 	bool is_unknown = value->kind == VALUE_NUMBER && value->stride &&
-	                  !value_symbol(tracker->routine, value, &(struct symbol){0});
+	                  !value_symbol(tracker->routine, value, &symbol);
 
 	if ((is_unknown || (value->kind == VALUE_POINTER &&
 	                    !value_fits(tracker->routine->source, value, goal->wanted))) &&
