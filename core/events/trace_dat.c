@@ -24,6 +24,7 @@ static struct {
 	bool needs_symbols;
 	struct new_file file;
 	FILE *spool; /* full pages, each after its CPU's number */
+	size_t size; /* of the file, until the pages come */
 	struct cpu *cpus;
 	struct {
 		VECTOR_OF(const struct event_format *);
@@ -118,7 +119,7 @@ void dat_add_format(const struct event_format *event)
 
 static void put_bytes(const void *bytes, size_t size)
 {
-	fwrite(bytes, size, 1, dat.file.stream);
+	dat.size += fwrite(bytes, 1, size, dat.file.stream);
 }
 
 static void put_number(size_t size, uint64_t number)
@@ -155,6 +156,7 @@ static void put_file(size_t size_of_size, const char *name)
 	close(input);
 	fseeko(dat.file.stream, -(off_t)(size + size_of_size), SEEK_END);
 	put_number(size_of_size, size);
+	dat.size -= size_of_size;
 	fseeko(dat.file.stream, 0, SEEK_END);
 }
 
@@ -200,13 +202,13 @@ static void put_headers(const char *buffer, const char *tasks)
 	put_name("flyrecord");
 }
 
-static void put_pages(void)
+/* Where each CPU's pages will be. They start at a multiple of their size. */
+static void put_page_table(void)
 {
-	uint32_t page_size = kernel_layout.page_size, cpu_count = possible_cpus(), number;
-	size_t table_end = (size_t)ftello(dat.file.stream) + (size_t)cpu_count * 16;
+	uint32_t page_size = kernel_layout.page_size, cpu_count = possible_cpus();
+	size_t table_end = dat.size + (size_t)cpu_count * 16;
 	size_t padding = -table_end & (page_size - 1);
 	uint64_t offset = table_end + padding;
-	uint8_t *page = dat.cpus->page.bytes;
 
 	for (uint32_t cpu = 0; cpu < cpu_count; cpu++) {
 		uint64_t size = (uint64_t)dat.cpus[cpu].page_count * page_size;
@@ -215,26 +217,42 @@ static void put_pages(void)
 		put_number(8, size);
 		offset += size;
 	}
-	put_bytes(page, padding);
-	for (uint32_t cpu = 0; cpu < cpu_count; cpu++) {
-		fseeko(dat.spool, 0, SEEK_SET);
-		while (dat.cpus[cpu].page_count && fread(&number, sizeof(number), 1, dat.spool) &&
-		       fread(page, page_size, 1, dat.spool))
-			if (number == cpu)
-				put_bytes(page, page_size);
+	put_bytes(dat.cpus->page.bytes, padding);
+}
+
+static bool put_pages(uint32_t number)
+{
+	struct cpu *cpu = &dat.cpus[number];
+	struct file spool = {dat.file.path, .descriptor = fileno(dat.spool)};
+	uint32_t page_size = kernel_layout.page_size, owner;
+
+	for (uint64_t offset = 0; cpu->page_count; offset += sizeof(owner) + page_size) {
+		if (!file_read(&spool, offset, &owner, sizeof(owner)))
+			return false;
+		if (owner != number)
+			continue;
+		if (!file_read(&spool, offset + sizeof(owner), cpu->page.bytes, page_size))
+			return false;
+		put_bytes(cpu->page.bytes, page_size);
+		cpu->page_count--;
 	}
+	return true;
 }
 
 bool dat_finish(const char *buffer, const char *tasks)
 {
 	for (uint32_t cpu = 0; cpu < possible_cpus(); cpu++)
 		spool_page(cpu);
-	if (fflush(dat.spool) == 0) {
-		put_headers(buffer, tasks);
-		put_pages();
-	}
 	if (dat.oversized)
 		tell(QUIET, "left out %zu records that are larger than a page", dat.oversized);
+	fflush(dat.spool);
+	if (!spool_is_sound())
+		return false;
+	put_headers(buffer, tasks);
+	put_page_table();
+	for (uint32_t cpu = 0; cpu < possible_cpus(); cpu++)
+		if (!put_pages(cpu))
+			return false;
 	/* It holds whatever the traced code handled, and the kernel's addresses. */
-	return spool_is_sound() && new_file_commit(&dat.file, 0600);
+	return new_file_commit(&dat.file, 0600);
 }
