@@ -293,6 +293,8 @@ static bool write_image(struct packing *packing, struct source *source)
 
 	writer->source = source;
 	writer->is_part = packing->request->only.count;
+	for (enum table table = 0; table < TABLE_IMAGES; table++)
+		writer->tables[table].running_count = table_layouts[table].running_count;
 	if (!survey(packing, writer, &ids) || !write_functions(packing, writer, &ids) ||
 	    !write_externals(writer))
 		return false;
@@ -314,7 +316,7 @@ static bool write_image(struct packing *packing, struct source *source)
 bool pack_write(const struct pack_request *request, struct pack_summary *summary)
 {
 	struct packing packing = {.request = request, .summary = summary};
-	uint8_t header[HEADER_SIZE] = PACK_MAGIC;
+	struct output *output = &packing.output;
 	struct new_file file;
 
 	for_each (pattern, &request->only)
@@ -322,8 +324,10 @@ bool pack_write(const struct pack_request *request, struct pack_summary *summary
 		            format("%s%s*", *pattern, has_suffix(*pattern, "/") ? "" : "/"));
 	if (!new_file_open(&file, request->path))
 		return false;
-	packing.output =
-	        (struct output){file.stream, fwrite(header, 1, sizeof(header), file.stream)};
+	output->stream = file.stream;
+	output_bytes(output, PACK_MAGIC, MAGIC_SIZE);
+	output_integer(output, VERSION_SIZE, PACK_VERSION);
+	output_integer(output, OFFSET_SIZE, 0); /* the root's, which comes last */
 	for_each (source, &request->sources)
 		if (!write_image(&packing, *source))
 			return false;
@@ -334,14 +338,13 @@ bool pack_write(const struct pack_request *request, struct pack_summary *summary
 	if (summary->missing_source_files && !summary->source_files)
 		return fail("none of the source files was found; give their directory with -s");
 
-	store_integer(header + MAGIC_SIZE, VERSION_SIZE, false, PACK_VERSION);
-	store_integer(header + MAGIC_SIZE + VERSION_SIZE, OFFSET_SIZE, false,
-	              packing.output.offset);
-	if (!write_table(&packing.output, &packing.images, TABLE_IMAGES, NULL))
+	uint64_t root = output->offset;
+
+	if (!write_table(output, &packing.images, TABLE_IMAGES, NULL))
 		return false;
-	summary->size = packing.output.offset;
-	if (fseeko(file.stream, 0, SEEK_SET) != 0 ||
-	    !fwrite(header, sizeof(header), 1, file.stream))
+	summary->size = output->offset;
+	if (fseeko(file.stream, MAGIC_SIZE + VERSION_SIZE, SEEK_SET) != 0)
 		return fail_errno("cannot write %s", request->path);
+	output_integer(output, OFFSET_SIZE, root);
 	return new_file_commit(&file, 0666);
 }

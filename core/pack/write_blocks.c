@@ -7,6 +7,19 @@ enum {
 	DEFLATE_LEVEL = 7 /* higher ones take much longer, to save under 1% */
 };
 
+void output_bytes(struct output *output, const void *bytes, size_t size)
+{
+	output->offset += fwrite(bytes, 1, size, output->stream);
+}
+
+void output_integer(struct output *output, size_t size, uint64_t number)
+{
+	uint8_t bytes[8];
+
+	store_integer(bytes, size, false, number);
+	output_bytes(output, bytes, size);
+}
+
 void add_pair(struct pairs *pairs, uint64_t key, uint64_t value)
 {
 	if (!pairs->count || vector_last(pairs)->key != key || vector_last(pairs)->value != value)
@@ -63,13 +76,6 @@ void put_number(struct table_writer *table, enum field field, uint64_t number)
 void put_difference(struct table_writer *table, enum field field, uint64_t difference)
 {
 	put_number(table, field, fold_sign(difference));
-}
-
-void put_running(struct table_writer *table, enum running_number which, uint64_t number)
-{
-	table->running[which] = number;
-	if (which >= table->running_count)
-		table->running_count = which + 1;
 }
 
 void put_string(struct table_writer *table, const char *string)
@@ -213,7 +219,6 @@ static size_t deflate_parts(struct text *stored, const struct text *parts, size_
 
 static bool write_block(struct output *output, struct text *parts, size_t field_count)
 {
-	uint8_t sizes[2][LENGTH_SIZE];
 	struct text stored = {0};
 	size_t size = deflate_parts(&stored, parts, PART_FIELDS + field_count);
 
@@ -221,11 +226,9 @@ static bool write_block(struct output *output, struct text *parts, size_t field_
 		return fail("a function or a file needs more than a pack's limit of %d MiB; leave "
 		            "it out with --only",
 		            MAX_BLOCK_SIZE >> 20);
-	store_integer(sizes[0], LENGTH_SIZE, false, stored.count);
-	store_integer(sizes[1], LENGTH_SIZE, false, size);
-	/* A failure stays in the stream until the file is committed. */
-	output->offset += fwrite(sizes, 1, sizeof(sizes), output->stream);
-	output->offset += fwrite(stored.items, 1, stored.count, output->stream);
+	output_integer(output, LENGTH_SIZE, stored.count);
+	output_integer(output, LENGTH_SIZE, size);
+	output_bytes(output, stored.items, stored.count);
 	vector_free(&stored);
 	for (size_t part = 0; part < PART_COUNT; part++)
 		vector_free(&parts[part]);

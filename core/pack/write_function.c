@@ -368,10 +368,10 @@ bool write_function(struct writer *writer, struct function *function)
 	                   (unsigned)function->is_variadic << FUNCTION_IS_VARIADIC |
 	                   (unsigned)function->is_cplusplus << FUNCTION_IS_CPLUSPLUS |
 	                   (unsigned)saver.has_symbol_name << FUNCTION_HAS_SYMBOL_NAME);
-	put_running(table, RUNNING_DIRECTORY, file_number(writer, function->directory));
-	put_running(table, RUNNING_UNIT, writer->unit_number);
-	put_running(table, RUNNING_ORIGIN, writer->tables[TABLE_ORIGINS].records.count + 1);
-	put_running(table, RUNNING_ADDRESS, start);
+	table->running[RUNNING_DIRECTORY] = file_number(writer, function->directory);
+	table->running[RUNNING_UNIT] = writer->unit_number;
+	table->running[RUNNING_ORIGIN] = writer->tables[TABLE_ORIGINS].records.count + 1;
+	table->running[RUNNING_ADDRESS] = start;
 	for_each (scope, &function->scopes)
 		put_scope(&saver, scope);
 	put_timeline(&saver, start);

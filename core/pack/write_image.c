@@ -77,7 +77,7 @@ bool write_code(struct writer *writer, struct function *function, uint32_t numbe
 			continue;
 		add_pair(&writer->extents, range.start, range.end);
 		put_number(table, FIELD_NUMBERS, range.end - 1 - range.start);
-		put_running(table, RUNNING_FUNCTION, number);
+		table->running[RUNNING_FUNCTION] = number;
 		put_steps(table, &function->outline, range);
 		end_record(table, range.end - 1);
 		has_symbol |= range.start == function->symbol.address;

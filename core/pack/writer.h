@@ -19,8 +19,8 @@ struct table_writer {
 	/* The record being drafted. */
 	struct text fields[FIELD_COUNT];
 	uint64_t running[RUNNING_COUNT];
-	size_t running_count;
-	uint64_t address; /* the last one put, less the image's base */
+	size_t running_count; /* as the table's layout says */
+	uint64_t address;     /* the last one put, less the image's base */
 
 	struct set contents; /* of the records */
 	/* Each record's key and contents. An index has a key and a value in each instead. */
@@ -33,8 +33,6 @@ struct numbers {
 
 /* A source's types, and which of them are the same. Nodes are numbered as `ids` are. */
 struct type_graph {
-	struct set ids;
-	struct table_writer labels; /* a type's record, but for its references */
 	struct {
 		VECTOR_OF(struct type_node);
 	} nodes;
@@ -45,13 +43,14 @@ struct type_graph {
 	uint32_t *numbers;     /* each class's in the pack, once it has one */
 	uint32_t last_number;
 	struct numbers pending; /* nodes that have a number and no record yet */
+
+	struct set ids;
+	struct table_writer labels; /* a type's record, but for its references */
 };
 
 struct writer {
 	struct source *source;
 	uint64_t base;
-	struct table_writer tables[TABLE_IMAGES];
-	struct type_graph types;
 	struct variables externals;
 	uint32_t function_count;
 	uint32_t unit_number; /* that of the function being written */
@@ -61,12 +60,19 @@ struct writer {
 	/* For a part: the names and paths that were left out, and those that are needed. */
 	bool is_part;
 	struct set elsewhere, needed;
+
+	struct type_graph types;
+	struct table_writer tables[TABLE_IMAGES];
 };
 
 struct output {
 	FILE *stream;
 	uint64_t offset;
 };
+
+/* A failure stays in the stream until the file is committed. */
+void output_bytes(struct output *output, const void *bytes, size_t size);
+void output_integer(struct output *output, size_t size, uint64_t number);
 
 void add_pair(struct pairs *pairs, uint64_t key, uint64_t value);
 /* By key and then by value, with no repeats. */
@@ -77,7 +83,6 @@ bool has_name(const struct set *names, const char *name);
 
 void put_number(struct table_writer *table, enum field field, uint64_t number);
 void put_difference(struct table_writer *table, enum field field, uint64_t difference);
-void put_running(struct table_writer *table, enum running_number which, uint64_t number);
 void put_string(struct table_writer *table, const char *string);
 /* Ends the draft, and gives the number of its contents. */
 uint32_t store_draft(struct table_writer *table);
