@@ -18,6 +18,7 @@ struct saver {
 	struct function *function;
 	struct timeline timeline;
 	size_t anchor; /* the moment where the latest scope starts */
+	size_t told;   /* the moment that the next is told from */
 	bool has_symbol_name;
 	struct locations locations; /* of every variable, in order */
 	size_t next_location;
@@ -142,21 +143,20 @@ static size_t find_mark(const struct timeline *timeline, struct moment at)
 	return low;
 }
 
-/* Tells `at` from moment number `from`, and gives its own number. */
-static size_t put_moment(struct saver *saver, enum field field, size_t from, struct moment at)
+static void put_moment(struct saver *saver, enum field field, uint64_t address, uint32_t view)
 {
 	struct mark *marks = saver->timeline.items;
-	size_t to = find_mark(&saver->timeline, at), way = to > from ? 1 : SIZE_MAX;
-	uint64_t count = 0;
+	size_t to = find_mark(&saver->timeline, (struct moment){address, view});
+	size_t way = to > saver->told ? 1 : SIZE_MAX;
+	size_t count = 0;
 
-	while (from != to) {
-		from += way;
-		count += marks[from].rank == marks[to].rank;
+	while (saver->told != to) {
+		saver->told += way;
+		count += marks[saver->told].rank == marks[to].rank;
 	}
 	put_number(saver->table, field,
-	           fold_sign(way == 1 ? count : -count) * RANK_COUNT + marks[to].rank);
+	           fold_sign(way == 1 ? count : -(uint64_t)count) * RANK_COUNT + marks[to].rank);
 	marks[to].rank = RANK_TOLD;
-	return to;
 }
 
 static void put_place(struct writer *writer, struct table_writer *table, enum field field,
@@ -183,16 +183,20 @@ static uint32_t origin_number(struct writer *writer, const struct scope *scope, 
 	return end_numbered_record(table);
 }
 
-static void mark_if_elsewhere(struct writer *writer, enum table index, uint64_t key,
-                              const char *name)
+/* Lists the function being written under a key, and notes whether a part left out others. */
+static void add_to_index(struct writer *writer, enum table index, uint64_t key, const char *name,
+                         bool lists_function)
 {
-	if (has_name(&writer->elsewhere, name))
-		add_pair(&writer->tables[index].records, key, ELSEWHERE);
+	struct pairs *postings = &writer->tables[index].records;
+
+	if (lists_function)
+		add_pair(postings, key, writer->function_count);
+	if (writer->is_part && has_name(&writer->elsewhere, name))
+		add_pair(postings, key, ELSEWHERE);
 }
 
 static void put_spans(struct saver *saver, const struct spans *spans)
 {
-	size_t previous = saver->anchor;
 	bool is_blanket = false;
 
 	if (holds_everywhere(spans)) {
@@ -203,9 +207,10 @@ static void put_spans(struct saver *saver, const struct spans *spans)
 	for_each (span, spans)
 		is_blanket |= span->is_blanket;
 	put_number(saver->table, FIELD_SPAN_STARTS, (spans->count << 1 | is_blanket) + 1);
+	saver->told = saver->anchor;
 	for_each (span, spans) {
-		previous = put_moment(saver, FIELD_SPAN_STARTS, previous, span->start);
-		previous = put_moment(saver, FIELD_SPAN_ENDS, previous, span->end);
+		put_moment(saver, FIELD_SPAN_STARTS, span->start.address, span->start.view);
+		put_moment(saver, FIELD_SPAN_ENDS, span->end.address, span->end.view);
 		put_location(saver->writer, saver->table, span->location);
 	}
 }
@@ -225,7 +230,7 @@ static void put_call(struct saver *saver, const struct scope *scope)
 static void put_ranges(struct saver *saver, const struct scope *scope)
 {
 	const struct scope *parent = scope_parent(saver->function, scope);
-	size_t count = scope->ranges.count, previous = saver->anchor;
+	size_t count = scope->ranges.count;
 	bool is_as_parent =
 	        parent && count && count == parent->ranges.count &&
 	        !memcmp(scope->ranges.items, parent->ranges.items, count * sizeof(struct range));
@@ -234,12 +239,10 @@ static void put_ranges(struct saver *saver, const struct scope *scope)
 	if (is_as_parent)
 		return;
 	for_each (range, &scope->ranges) {
-		previous =
-		        put_moment(saver, FIELD_RANGES, previous, (struct moment){range->start, 0});
+		put_moment(saver, FIELD_RANGES, range->start, 0);
 		if (scope->kind == SCOPE_BLOCK && range == scope->ranges.items)
-			saver->anchor = previous;
-		previous =
-		        put_moment(saver, FIELD_RANGES, previous, (struct moment){range->end, 0});
+			saver->anchor = saver->told;
+		put_moment(saver, FIELD_RANGES, range->end, 0);
 	}
 }
 
@@ -250,28 +253,27 @@ static void put_scope(struct saver *saver, const struct scope *scope)
 	const char *name = !own && saver->has_symbol_name ? NULL : scope->name;
 	size_t known_origins = writer->tables[TABLE_ORIGINS].records.count;
 	uint32_t origin = origin_number(writer, scope, name);
-	struct locations locations = {.count = scope->variables.count};
 
-	if (locations.count)
-		locations.items = &saver->locations.items[saver->next_location];
 	put_number(saver->table, FIELD_SCOPES,
 	           (own - scope->parent) << 1 | (scope->kind == SCOPE_BLOCK));
 	put_number(saver->table, FIELD_REFERENCES, origin > known_origins ? 0 : origin);
+	saver->told = saver->anchor;
 	if (scope->kind != SCOPE_BLOCK) {
-		saver->anchor = put_moment(saver, FIELD_ENTRIES, saver->anchor, scope->entry);
+		put_moment(saver, FIELD_ENTRIES, scope->entry.address, scope->entry.view);
+		saver->anchor = saver->told;
 		saver->timeline.items[saver->anchor].entering = own + 1;
 	}
 	put_ranges(saver, scope);
 	if (scope->kind == SCOPE_INLINED)
 		put_call(saver, scope);
-	for_each (spans, &locations)
+	for (size_t left = scope->variables.count; left; left--) {
+		struct spans *spans = &saver->locations.items[saver->next_location++];
+
 		put_spans(saver, spans);
-	saver->next_location += locations.count;
-	if (name)
-		add_pair(&writer->tables[TABLE_NAMES].records, name_key(name),
-		         writer->function_count);
+		vector_free(spans);
+	}
 	if (scope->name)
-		mark_if_elsewhere(writer, TABLE_NAMES, name_key(scope->name), scope->name);
+		add_to_index(writer, TABLE_NAMES, name_key(scope->name), scope->name, name);
 }
 
 static void put_line(struct saver *saver, struct source_line recent[RECENT_LINES],
@@ -338,11 +340,7 @@ static void index_lines(struct writer *writer, const struct function *function)
 	for_each (row, &function->rows) {
 		if (row->source.file != path)
 			file = file_number(writer, path = row->source.file);
-		uint64_t key = line_key(file, row->source.line);
-
-		add_pair(&writer->tables[TABLE_LINES].records, key, writer->function_count);
-		if (writer->is_part)
-			mark_if_elsewhere(writer, TABLE_LINES, key, path);
+		add_to_index(writer, TABLE_LINES, line_key(file, row->source.line), path, true);
 	}
 }
 
@@ -378,8 +376,6 @@ bool write_function(struct writer *writer, struct function *function)
 	end_record(table, writer->function_count);
 	index_lines(writer, function);
 
-	for_each (spans, &saver.locations)
-		vector_free(spans);
 	vector_free(&saver.locations);
 	vector_free(&saver.timeline);
 	return true;
