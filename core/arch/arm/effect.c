@@ -120,22 +120,24 @@ static void data_processing(struct effect *effect, uint32_t word)
 
 static void single_transfer(struct effect *effect, uint32_t word)
 {
-	unsigned target = bits(word, 15, 12), base = bits(word, 19, 16), mode = arm_mode(word);
-	bool is_load = bits(word, 20, 20);
+	unsigned target = bits(word, 15, 12), mode = arm_mode(word);
 
+	effect_access(effect, bits(word, 20, 20), 4, bits(word, 19, 16), 0);
 	effect_move(effect, target);
 	if (bits(word, 26, 26)) {
-		effect_access(effect, is_load, bits(word, 22, 22) ? 1 : 4, base, 0);
+		if (bits(word, 22, 22))
+			effect->size = 1;
 		if (!bits(word, 25, 25))
 			effect->offset = bits(word, 11, 0);
 		else if (!shifted_register(effect, word))
 			effect_index(effect, REGISTER_UNKNOWN, 1);
 	} else {
-		if (!is_load && bits(word, 6, 6)) { /* ldrd, strd */
-			effect_access(effect, !bits(word, 5, 5), 8, base, 0);
+		if (effect->kind == EFFECT_STORE && bits(word, 6, 6)) { /* ldrd, strd */
+			effect->kind = bits(word, 5, 5) ? EFFECT_STORE : EFFECT_LOAD;
+			effect->size = 8;
 			effect_move(effect, target + 1);
 		} else {
-			effect_access(effect, is_load, 1 + bits(word, 5, 5), base, 0);
+			effect->size = bits(word, 5, 5) ? 2 : 1;
 		}
 		if (bits(word, 22, 22))
 			effect->offset = bits(word, 11, 8) << 4 | bits(word, 3, 0);

@@ -35,40 +35,42 @@ static void two_registers(struct effect *effect, uint32_t half)
 /* Opcodes 0xb000 to 0xbfff. Pushes and pops are spelt as the 32-bit ones. */
 static void miscellaneous(struct effect *effect, uint32_t half)
 {
-	switch (bits(half, 11, 8)) {
-	case 0:
-		effect->offset = bits(half, 6, 0) << 2;
-		arm_operate(effect, bits(half, 7, 7) ? ARM_SUBTRACT : ARM_ADD, ARM_SP, ARM_SP);
-		break;
-	case 2:  /* extensions */
-	case 10: /* reversals */
+	unsigned operation = bits(half, 11, 8), list = bits(half, 7, 0);
+
+	if (!operation) {
+		effect_sum(effect, ARM_SP, ARM_SP,
+		           (int32_t)bits(half, 6, 0) * (bits(half, 7, 7) ? -4 : 4));
+	} else if (operation == 2 || operation == 10) { /* extensions, reversals */
 		effect_clobber(effect, bits(half, 2, 0));
-		break;
-	case 4:
-	case 5:
-		arm_multiple(effect, 0xe92d0000 | bits(half, 8, 8) << ARM_LR | bits(half, 7, 0));
-		break;
-	case 12:
-	case 13:
-		arm_multiple(effect, 0xe8bd0000 | bits(half, 8, 8) << ARM_PC | bits(half, 7, 0));
-		break;
-	default:
-		break;
+	} else if (bits(half, 10, 9) == 2) {
+		bool is_pop = bits(half, 11, 11);
+
+		list |= bits(half, 8, 8) << (is_pop ? ARM_PC : ARM_LR);
+		arm_multiple(effect, (is_pop ? 0xe8bd0000 : 0xe92d0000) | list);
 	}
 }
 
+/* Opcodes 0x4800 to 0x9fff. */
 static void narrow_transfer(struct effect *effect, uint32_t half)
 {
 	static const uint8_t indexed_sizes[] = {4, 2, 1, 1, 4, 2, 1, 2};
 	unsigned group = bits(half, 15, 12), target = bits(half, 2, 0), base = bits(half, 5, 3);
-	unsigned size = group == 6 ? 4 : group - 6, operation = bits(half, 11, 9);
+	unsigned size = 4, count = bits(half, 10, 6);
+	bool is_load = bits(half, 11, 11);
 
-	if (group == 5) {
-		transfer(effect, operation >= 3, indexed_sizes[operation], target, base, 0);
+	if (group == 4 || group == 9) {
+		target = bits(half, 10, 8);
+		base = group == 4 ? ARM_PC : ARM_SP;
+		count = bits(half, 7, 0);
+	} else if (group == 5) {
+		is_load = bits(half, 11, 9) >= 3;
+		size = indexed_sizes[bits(half, 11, 9)];
+		count = 0;
 		effect_index(effect, bits(half, 8, 6), 1);
-	} else {
-		transfer(effect, bits(half, 11, 11), size, target, base, bits(half, 10, 6) * size);
+	} else if (group != 6) {
+		size = group == 7 ? 1 : 2;
 	}
+	transfer(effect, is_load, size, target, base, count * size);
 }
 
 void thumb_narrow_effect(struct effect *effect, uint32_t half)
@@ -98,12 +100,9 @@ void thumb_narrow_effect(struct effect *effect, uint32_t half)
 		break;
 	case 4:
 		if (bit_11)
-			transfer(effect, true, 4, high, ARM_PC, byte * 4);
+			narrow_transfer(effect, half);
 		else
 			two_registers(effect, half);
-		break;
-	case 9:
-		transfer(effect, bit_11, 4, high, ARM_SP, byte * 4);
 		break;
 	case 10:
 		effect_sum(effect, high, bit_11 ? ARM_SP : ARM_PC, (int32_t)byte * 4);

@@ -30,20 +30,16 @@ static void advance(struct effect *effect, unsigned mode)
 
 static void single_transfer(struct effect *effect, uint32_t word)
 {
-	unsigned size = 1U << bits(word, 31, 30), operation = bits(word, 23, 22);
+	unsigned operation = bits(word, 23, 22);
 
-	if (is_vector(word) && operation >= 2) {
-		size = 16;
-		operation -= 2;
-	} else if (size == 8 && operation == 2) { /* prfm */
-		return;
-	}
-	effect_access(effect, operation, size, bits(word, 9, 5), 0);
-	move_data(effect, word, 0);
+	if (is_vector(word) && operation >= 2)
+		effect->size = 16;
+	else if (operation >= 2) /* ldrsb, ldrsh, ldrsw */
+		effect->kind = EFFECT_LOAD;
 	if (bits(word, 24, 24)) {
-		effect->offset = (int32_t)(bits(word, 21, 10) * size);
+		effect->offset = (int32_t)(bits(word, 21, 10) * effect->size);
 	} else if (bits(word, 21, 21)) {
-		effect_index(effect, general(word, 16), bits(word, 12, 12) ? (int32_t)size : 1);
+		effect_index(effect, general(word, 16), bits(word, 12, 12) ? effect->size : 1);
 	} else {
 		effect->offset = signed_bits(word, 20, 12);
 		advance(effect, bits(word, 11, 10));
@@ -52,11 +48,10 @@ static void single_transfer(struct effect *effect, uint32_t word)
 
 static void pair(struct effect *effect, uint32_t word)
 {
-	unsigned size = 4U << (is_vector(word) ? bits(word, 31, 30) : bits(word, 31, 31));
+	int32_t size = 4 << (is_vector(word) ? bits(word, 31, 30) : bits(word, 31, 31));
 
-	effect_access(effect, bits(word, 22, 22), 2 * size, bits(word, 9, 5),
-	              signed_bits(word, 21, 15) * (int32_t)size);
-	move_data(effect, word, 0);
+	effect->size = (uint16_t)(2 * size);
+	effect->offset = (int32_t)(signed_bits(word, 21, 15) * size);
 	move_data(effect, word, 10);
 	advance(effect, bits(word, 24, 23));
 }
@@ -64,12 +59,12 @@ static void pair(struct effect *effect, uint32_t word)
 /* Also acquiring loads, releasing stores, and compare-and-swap. */
 static void exclusive(struct effect *effect, uint32_t word)
 {
-	bool is_ordered = bits(word, 23, 23), is_load = bits(word, 22, 22);
+	bool is_ordered = bits(word, 23, 23);
 	unsigned status = general(word, 16);
 
-	effect_access(effect, is_load, 1U << bits(word, 31, 30), bits(word, 9, 5), 0);
 	if (bits(word, 21, 21) && (is_ordered || effect->size < 4)) {
 		effect->kind = EFFECT_UPDATE;
+		effect->count = 0;
 		effect_clobber(effect, status);
 		if (!is_ordered) { /* casp */
 			effect->size *= 8;
@@ -77,18 +72,17 @@ static void exclusive(struct effect *effect, uint32_t word)
 		}
 		return;
 	}
-	move_data(effect, word, 0);
 	if (bits(word, 21, 21)) {
 		effect->size *= 2;
 		move_data(effect, word, 10);
 	}
-	if (!is_load && !is_ordered)
+	if (effect->kind == EFFECT_STORE && !is_ordered)
 		effect_clobber(effect, status);
 }
 
-static void move_wide(struct effect *effect, uint32_t word)
+static void move_wide(struct effect *effect, uint32_t word, unsigned target)
 {
-	unsigned target = general(word, 0), shift = 16 * bits(word, 22, 21);
+	unsigned shift = 16 * bits(word, 22, 21);
 	uint64_t value = (uint64_t)bits(word, 20, 5) << shift;
 
 	if (bits(word, 29, 29)) { /* movk */
@@ -101,17 +95,16 @@ static void move_wide(struct effect *effect, uint32_t word)
 }
 
 /* Of the bitfield moves, those that make an index: lsl, sbfiz, ubfiz and sxtw. */
-static void bitfield(struct effect *effect, uint32_t word)
+static void bitfield(struct effect *effect, uint32_t word, unsigned target, unsigned first)
 {
 	unsigned rotation = bits(word, 21, 16), top = bits(word, 15, 10);
 	unsigned width = 32U << bits(word, 31, 31);
 
 	if (top < rotation || (!rotation && top == 31)) {
-		effect_shift(effect, general(word, 0), general(word, 5),
-		             (width - rotation) & (width - 1));
+		effect_shift(effect, target, first, (width - rotation) & (width - 1));
 		effect->is_narrow |= !rotation;
 	} else {
-		effect_clobber(effect, general(word, 0));
+		effect_clobber(effect, target);
 	}
 }
 
@@ -163,6 +156,7 @@ static const struct pattern forms[] = {
         {0x3a000000, 0x28000000, PAIR},
         {0x3f200c00, 0x38200000, ATOMIC},
         {0x3b200400, 0x38200400, OTHER_TRANSFER}, /* ldraa */
+        {0xfec00000, 0xf8800000, NOTHING},        /* prfm */
         {0x3a000000, 0x38000000, TRANSFER},
         {0x0a000000, 0x08000000, OTHER_TRANSFER},
         {0x1f000000, 0x10000000, ADDRESS},
@@ -191,31 +185,35 @@ static const struct pattern forms[] = {
         {0, 0, SETS_TARGET},
 };
 
+/* Starts from the direction, size and registers as most forms have them, and amends those. */
 static void memory_effect(struct effect *effect, enum form form, uint32_t word, uint64_t address)
 {
+	effect_access(effect, bits(word, 22, 22), 1U << bits(word, 31, 30), bits(word, 9, 5), 0);
+	move_data(effect, word, 0);
 	if (form == LITERAL) {
-		effect_access(effect, true, 4U << bits(word, is_vector(word) ? 31 : 30, 30),
-		              REGISTER_IMAGE, 0);
+		effect->kind = EFFECT_LOAD;
+		effect->size = (uint16_t)(4 << (is_vector(word) ? bits(word, 31, 30)
+		                                                : bits(word, 30, 30)));
+		effect->base = REGISTER_IMAGE;
 		effect->offset = (int64_t)(address + (uint64_t)(signed_bits(word, 23, 5) * 4));
-		move_data(effect, word, 0);
 	} else if (form == EXCLUSIVE) {
 		exclusive(effect, word);
 	} else if (form == PAIR) {
 		pair(effect, word);
 	} else if (form == ATOMIC) {
-		effect_access(effect, true, 1U << bits(word, 31, 30), bits(word, 9, 5), 0);
-		move_data(effect, word, 0);
-		if (bits(word, 15, 12) != 12) /* not ldapr */
-			effect->kind = EFFECT_UPDATE;
-	} else if (form == TRANSFER) {
-		single_transfer(effect, word);
+		effect->kind = bits(word, 15, 12) == 12 ? EFFECT_LOAD : EFFECT_UPDATE; /* ldapr */
 	} else {
-		effect->kind = EFFECT_OPAQUE;
-		if (!is_vector(word))
-			effect->clobbers = 1U << bits(word, 4, 0) | 1U << bits(word, 20, 16);
-		if (!is_vector(word) || bits(word, 23, 23))
-			effect_clobber(effect, bits(word, 9, 5));
+		single_transfer(effect, word);
 	}
+}
+
+static void other_transfer(struct effect *effect, uint32_t word)
+{
+	effect->kind = EFFECT_OPAQUE;
+	if (!is_vector(word))
+		effect->clobbers = 1U << bits(word, 4, 0) | 1U << bits(word, 20, 16);
+	if (!is_vector(word) || bits(word, 23, 23))
+		effect_clobber(effect, bits(word, 9, 5));
 }
 
 static uint64_t relative_address(uint32_t word, uint64_t address)
@@ -230,12 +228,15 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 {
 	uint32_t word = (uint32_t)load_integer(bytes, 4, false);
 	enum form form = pattern_find(forms, word);
-	unsigned target = general(word, 0);
+	unsigned target = general(word, 0), first = general(word, 5), second = general(word, 16);
 
 	(void)decoder;
 	effect->is_narrow = form >= ADD && !bits(word, 31, 31);
 	switch (form) {
 	case NOTHING:
+		break;
+	case OTHER_TRANSFER:
+		other_transfer(effect, word);
 		break;
 	case ADDRESS:
 		effect_constant(effect, target, REGISTER_IMAGE,
@@ -257,22 +258,21 @@ static void decode_effect(const struct decoder *decoder, const struct step *step
 		add(effect, word);
 		break;
 	case MOVE_WIDE:
-		move_wide(effect, word);
+		move_wide(effect, word, target);
 		break;
 	case BITFIELD:
-		bitfield(effect, word);
+		bitfield(effect, word, target, first);
 		break;
 	case MOVE:
 	case SELECT:
-		effect_sum(effect, target, general(word, 16), 0);
+		effect_sum(effect, target, second, 0);
 		if (form == SELECT) {
 			effect->kind = EFFECT_CHOICE;
-			effect_index(effect, general(word, 5), 1);
+			effect_index(effect, first, 1);
 		}
 		break;
 	case MULTIPLY:
-		effect_product(effect, target, general(word, 10), general(word, 5),
-		               general(word, 16));
+		effect_product(effect, target, general(word, 10), first, second);
 		if (bits(word, 15, 15))
 			effect->scale = -1;
 		break;

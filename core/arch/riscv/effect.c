@@ -7,23 +7,24 @@ enum {
 	GP = 3,
 	TP = 4,
 	A0 = 10,
+	ECALL = 0x73,
 };
 
+/* Bits 6 to 2: the two below are set in all but compressed instructions. */
 enum opcode {
-	LOAD = 0x03,
-	LOAD_FLOAT = 0x07,
-	FENCE = 0x0f,
-	IMMEDIATE = 0x13,
-	AUIPC = 0x17,
-	IMMEDIATE_32 = 0x1b,
-	STORE = 0x23,
-	STORE_FLOAT = 0x27,
-	ATOMIC = 0x2f,
-	REGISTERS = 0x33,
-	LUI = 0x37,
-	REGISTERS_32 = 0x3b,
-	BRANCH = 0x63,
-	SYSTEM = 0x73,
+	LOAD = 0x00,
+	LOAD_FLOAT = 0x01,
+	FENCE = 0x03,
+	IMMEDIATE = 0x04,
+	AUIPC = 0x05,
+	IMMEDIATE_32 = 0x06,
+	STORE = 0x08,
+	STORE_FLOAT = 0x09,
+	ATOMIC = 0x0b,
+	REGISTERS = 0x0c,
+	LUI = 0x0d,
+	REGISTERS_32 = 0x0e,
+	BRANCH = 0x18,
 };
 
 /* The register whose number starts at bit `low`, as a source. */
@@ -43,19 +44,23 @@ static void shift(struct effect *effect, unsigned target, unsigned from, bool is
 	effect->shift = is_right ? (uint8_t)amount : 0;
 }
 
-static void with_immediate(struct effect *effect, uint32_t word, unsigned target)
+struct operands {
+	unsigned target, first, second;
+};
+
+static void with_immediate(struct effect *effect, uint32_t word, const struct operands *in)
 {
 	unsigned operation = bits(word, 14, 12), variant = bits(word, 31, 26);
 
 	if (!operation)
-		effect_sum(effect, target, source(word, 15), signed_bits(word, 31, 20));
+		effect_sum(effect, in->target, in->first, signed_bits(word, 31, 20));
 	else if ((operation == 1 && (!variant || variant == 2)) || (operation == 5 && !variant))
-		shift(effect, target, source(word, 15), operation == 5, bits(word, 25, 20));
+		shift(effect, in->target, in->first, operation == 5, bits(word, 25, 20));
 	else
-		effect_clobber(effect, target);
+		effect_clobber(effect, in->target);
 }
 
-static void with_registers(struct effect *effect, uint32_t word, unsigned target)
+static void with_registers(struct effect *effect, uint32_t word, const struct operands *in)
 {
 	enum {
 		ADD,
@@ -65,37 +70,36 @@ static void with_registers(struct effect *effect, uint32_t word, unsigned target
 		SUBTRACT = 32,
 	};
 	unsigned operation = bits(word, 14, 12), variant = bits(word, 31, 25);
-	unsigned first = source(word, 15), second = source(word, 20);
 
 	if (!operation && (variant == ADD || variant == SUBTRACT)) {
-		effect_sum(effect, target, first, 0);
-		effect_index(effect, second, variant == ADD ? 1 : -1);
+		effect_sum(effect, in->target, in->first, 0);
+		effect_index(effect, in->second, variant == ADD ? 1 : -1);
 	} else if (!operation && variant == MULTIPLY) {
-		effect_product(effect, target, REGISTER_NONE, first, second);
+		effect_product(effect, in->target, REGISTER_NONE, in->first, in->second);
 	} else if (variant == SHIFT_AND_ADD || (!operation && variant == ADD_UNSIGNED_WORD)) {
-		effect_sum(effect, target, second, 0);
-		effect_index(effect, first, 1 << (operation >> 1));
-		effect->is_narrow = second == REGISTER_NONE;
+		effect_sum(effect, in->target, in->second, 0);
+		effect_index(effect, in->first, 1 << (operation >> 1));
+		effect->is_narrow = in->second == REGISTER_NONE;
 	} else {
-		effect_clobber(effect, target);
+		effect_clobber(effect, in->target);
 	}
 }
 
-static void transfer(struct effect *effect, uint32_t word, unsigned target)
+static void transfer(struct effect *effect, uint32_t word, const struct operands *in)
 {
-	unsigned opcode = bits(word, 6, 0), width = bits(word, 14, 12);
+	unsigned opcode = bits(word, 6, 2), width = bits(word, 14, 12);
 	bool is_load = opcode < STORE, is_float = opcode == LOAD_FLOAT || opcode == STORE_FLOAT;
 
-	effect_access(effect, is_load, 1U << (width & 3), source(word, 15),
+	effect_access(effect, is_load, 1U << (width & 3), in->first,
 	              is_load ? signed_bits(word, 31, 20) : (int32_t)field_get(&riscv_store, word));
 	if (opcode == ATOMIC) {
 		unsigned operation = bits(word, 31, 27); /* 2 is lr, and 3 is sc */
 
 		effect->kind = operation == 2 ? EFFECT_LOAD : EFFECT_UPDATE;
 		effect->offset = 0;
-		effect_move(effect, target);
+		effect_move(effect, in->target);
 	} else if (!is_float) {
-		effect_move(effect, is_load ? target : source(word, 20));
+		effect_move(effect, is_load ? in->target : in->second);
 	} else if (!width || width > 3) {
 		effect->kind = EFFECT_OPAQUE; /* vectors */
 	}
@@ -103,7 +107,8 @@ static void transfer(struct effect *effect, uint32_t word, unsigned target)
 
 static void full_effect(struct effect *effect, uint32_t word, uint64_t address)
 {
-	unsigned opcode = bits(word, 6, 0), target = bits(word, 11, 7);
+	unsigned opcode = bits(word, 6, 2);
+	struct operands in = {bits(word, 11, 7), source(word, 15), source(word, 20)};
 	int32_t upper = (int32_t)(word & 0xfffff000);
 
 	effect->is_narrow = opcode == IMMEDIATE_32 || opcode == REGISTERS_32;
@@ -113,28 +118,28 @@ static void full_effect(struct effect *effect, uint32_t word, uint64_t address)
 	case STORE:
 	case STORE_FLOAT:
 	case ATOMIC:
-		transfer(effect, word, target);
+		transfer(effect, word, &in);
 		break;
 	case IMMEDIATE:
 	case IMMEDIATE_32:
-		with_immediate(effect, word, target);
+		with_immediate(effect, word, &in);
 		break;
 	case REGISTERS:
 	case REGISTERS_32:
-		with_registers(effect, word, target);
+		with_registers(effect, word, &in);
 		break;
 	case AUIPC:
-		effect_constant(effect, target, REGISTER_IMAGE, address + (uint64_t)upper);
+		effect_constant(effect, in.target, REGISTER_IMAGE, address + (uint64_t)upper);
 		break;
 	case LUI:
-		effect_sum(effect, target, REGISTER_NONE, upper);
+		effect_sum(effect, in.target, REGISTER_NONE, upper);
 		break;
 	case BRANCH:
 	case FENCE:
 		break;
 	default:
-		effect_clobber(effect, target);
-		if (word == SYSTEM) /* ecall */
+		effect_clobber(effect, in.target);
+		if (word == ECALL)
 			effect->clobbers = 3 << A0;
 	}
 }

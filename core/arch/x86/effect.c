@@ -262,7 +262,8 @@ static bool linear(struct effect *effect, const struct x86_parts *parts)
 		unsigned target = has_registers && opcode & 2 ? other : first;
 
 		effect_sum(effect, target, target, constant);
-		effect->offset *= sign;
+		if (operation == SUBTRACT)
+			effect->offset = -effect->offset;
 		if (has_registers)
 			effect_index(effect, opcode & 2 ? first : other, sign);
 	} else if (opcode == 0xc7 || ((opcode | 2) == 0x33 && first == other)) { /* mov, xor */
