@@ -11,26 +11,27 @@ enum {
 
 /*
  * What follows each opcode, sixteen to a row:
- *   .  nothing       b  a byte           w  two bytes         z  two or four, by operand size
- *   m  ModRM         B  ModRM, a byte    Z  ModRM, as z       t  as B or Z for test, else as m
- *   v  an operand    a  an address       e  three bytes       f  a far pointer
- *   r  a branch's    c  ModRM that always names a register    -  no instruction
+ *   .  nothing       1 to 3  so many bytes    z  two or four, by operand size
+ *   m  ModRM         B  ModRM, a byte         Z  ModRM, as z
+ *   v  an operand    a  an address            t  as B or Z for test, else as m
+ *   r  a branch's    f  a far pointer         c  ModRM that always names a register
+ *   -  no instruction
  */
-static const char plain_operands[] = "mmmmbz..mmmmbz.-"
-                                     "mmmmbz..mmmmbz.."
-                                     "mmmmbz-.mmmmbz-."
-                                     "mmmmbz-.mmmmbz-."
+static const char plain_operands[] = "mmmm1z..mmmm1z.-"
+                                     "mmmm1z..mmmm1z.."
+                                     "mmmm1z-.mmmm1z-."
+                                     "mmmm1z-.mmmm1z-."
                                      "................"
                                      "................"
-                                     "..mm----zZbB...."
-                                     "bbbbbbbbbbbbbbbb"
+                                     "..mm----zZ1B...."
+                                     "1111111111111111"
                                      "BZBBmmmmmmmmmmmm"
                                      "..........f....."
-                                     "aaaa....bz......"
-                                     "bbbbbbbbvvvvvvvv"
-                                     "BBw.mmBZe.w..b.."
-                                     "mmmmbb-.mmmmmmmm"
-                                     "bbbbbbbbrrfb...."
+                                     "aaaa....1z......"
+                                     "11111111vvvvvvvv"
+                                     "BB2.mmBZ3.2..1.."
+                                     "mmmm11-.mmmmmmmm"
+                                     "11111111rrf1...."
                                      "-.--..tt......mm";
 
 static const char escaped_operands[] = "mmmm-.....-.-m.B"
@@ -166,30 +167,21 @@ static unsigned immediate_size(char operands, bool is_64_bit, const struct x86_p
 {
 	unsigned word = parts->operand_size == 2 ? 2 : 4;
 
-	switch (operands) {
-	case 'b':
-	case 'B':
+	if (operands == 't' && (parts->reg & 7) <= 1)
+		operands = parts->opcode & 1 ? 'Z' : 'B';
+	if (is_digit(operands))
+		return (unsigned)(operands - '0');
+	if (operands == 'B')
 		return 1;
-	case 'w':
-		return 2;
-	case 'e':
-		return 3;
-	case 'z':
-	case 'Z':
+	if (operands == 'z' || operands == 'Z')
 		return word;
-	case 'r':
+	if (operands == 'r')
 		return is_64_bit ? 4 : word;
-	case 'f':
+	if (operands == 'f')
 		return word + 2;
-	case 'v':
-		return parts->operand_size;
-	case 'a':
+	if (operands == 'a')
 		return (is_64_bit ? 8U : 4U) >> parts->has_address_prefix;
-	case 't':
-		return (parts->reg & 7) > 1 ? 0 : parts->opcode & 1 ? word : 1;
-	default:
-		return 0;
-	}
+	return operands == 'v' ? parts->operand_size : 0;
 }
 
 bool x86_split(const uint8_t *bytes, bool is_64_bit, struct x86_parts *parts)
