@@ -101,9 +101,11 @@ static void add_lines(struct answer *answer)
 	struct source_line line = {0};
 
 	/* An entry pad may have no row, and then belongs to the first line. */
-	if (!row && (function->rows.count || source->image->kind != IMAGE_PROGRAM) &&
-	    function_pad_end(function) > address) {
-		address = function_pad_end(function);
+	if (!row && (function->rows.count || source->image->kind != IMAGE_PROGRAM)) {
+		uint64_t pad_end = function_pad_end(function);
+
+		if (pad_end > address)
+			address = pad_end;
 		row = function_row_at(function, address);
 	}
 	/* Assembler has lines but no functions. */

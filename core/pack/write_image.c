@@ -16,7 +16,7 @@ static void put_target(struct table_writer *table, const struct outline *steps,
 {
 	const struct step *target = outline_step(steps, jump->target);
 	int way = jump->target > jump->address ? 1 : -1;
-	int64_t joins = 0;
+	ptrdiff_t joins = 0;
 
 	while (target && target->is_joined && jump != target) {
 		jump += way;

@@ -51,13 +51,14 @@ const char *address_scan(const char *string, struct address *address)
 static bool is_assembler(struct source *source, const struct symbol *symbol)
 {
 	struct function function;
-	bool is_loaded =
-	        !source->lacks_lines && function_load_at(source, symbol->address, &function);
+
+	if (source->lacks_lines)
+		return false;
+	bool is_loaded = function_load_at(source, symbol->address, &function);
 	const char *file =
 	        is_loaded && function.rows.count ? function.rows.items->source.file : NULL;
 
-	if (!source->lacks_lines)
-		function_release(&function);
+	function_release(&function);
 	return is_loaded && (!file || has_suffix(file, ".S"));
 }
 
@@ -79,7 +80,7 @@ static bool has_size(struct source *source, const struct symbol *symbol, uint64_
 		return true;
 	if (size < symbol->size)
 		return is_assembler(source, symbol);
-	for (uint64_t gap = 0; gap < MAX_ALIGNMENT; gap++)
+	for (unsigned gap = 0; gap < MAX_ALIGNMENT; gap++)
 		if (image->ops->symbol_at(image, symbol->address + symbol->size + gap, &next) &&
 		    next.is_function && next.address != symbol->address)
 			return next.address >= symbol->address + size ||

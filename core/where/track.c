@@ -70,10 +70,17 @@ static void special_value(struct tracker *tracker, unsigned number, struct value
 		value->name = "current";
 		value->type = task_type(tracker->routine);
 	} else if (number == REGISTER_GLOBAL && image_symbol(image, "__global_pointer$", &symbol)) {
-		value_set(value, VALUE_ADDRESS, symbol.address);
+		value->kind = VALUE_ADDRESS;
+		value->offset = symbol.address;
 	} else if (number != REGISTER_NONE) {
 		value_set_unknown(value, REASON_COMPUTED);
 	}
+}
+
+static void stack_value(struct slot slot, struct value *value)
+{
+	value_set(value, VALUE_STACK, (uint64_t)slot.offset);
+	value->origin = slot.frame;
 }
 
 static void register_value(struct tracker *tracker, struct instruction *at, unsigned number,
@@ -82,8 +89,7 @@ static void register_value(struct tracker *tracker, struct instruction *at, unsi
 	if (number >= GENERAL_REGISTERS) {
 		special_value(tracker, number, value);
 	} else if (number == tracker->routine->arch->stack_pointer && at->sp.frame) {
-		value_set(value, VALUE_STACK, (uint64_t)at->sp.offset);
-		value->origin = at->sp.frame;
+		stack_value(at->sp, value);
 	} else {
 		seek(tracker, &(struct goal){at, wanted, .number = number}, value);
 	}
@@ -389,8 +395,7 @@ static bool merge_holder(struct tracker *tracker, struct instruction *at, const 
 
 	found.clue = NULL;
 	if (tracker->aim == AIM_STACK && note->pointer == goal->number + 1 && note->pointed.frame) {
-		value_set(&found, VALUE_STACK, (uint64_t)note->pointed.offset);
-		found.origin = note->pointed.frame;
+		stack_value(note->pointed, &found);
 	} else if (!may_be_new || !is_held(tracker, at, goal, least, &found)) {
 		/* Where no edge leads, control comes unseen, or else it is padding. */
 		if (!at->is_entry && (at->edges || at->is_nop))
