@@ -58,16 +58,15 @@ static bool find_format(uint64_t address, struct text *layout)
 	return false;
 }
 
-/* trace_marker's prints, and trace_printk()'s in their three forms. */
+/* trace_marker's prints, and trace_printk()'s in their three forms. False for others. */
 static bool show_print(struct text *text, const struct hit *hit)
 {
 	static struct text layout, message;
 	const struct event_format *event = &hit->channel->format;
 	struct bytes body = payload_field(event, "buf", &hit->record->payload).bytes;
+	bool is_plain = same(event->name, "bputs");
 
-	if (!same(event->name, "print")) {
-		bool is_plain = same(event->name, "bputs");
-
+	if (is_plain || same(event->name, "bprint")) {
 		text_cut(&layout, 0);
 		text_cut(&message, 0);
 		if (!find_format(number(hit, is_plain ? "str" : "fmt"),
@@ -75,6 +74,8 @@ static bool show_print(struct text *text, const struct hit *hit)
 			return false;
 		print_packed(&message, text_string(&layout), body);
 		body = (struct bytes){(const uint8_t *)message.items, message.count};
+	} else if (!same(event->name, "print")) {
+		return false;
 	}
 	body.size -= body.size && body.start[body.size - 1] == '\n';
 	show_function(text, " ", hit, "ip");
@@ -174,8 +175,7 @@ const char *record_meaning(const struct hit *hit)
 		notation = usual;
 	} else if (same(name, "context_switch") || same(name, "wakeup")) {
 		show_switch(&text, hit, same(name, "wakeup") ? "+" : "==>");
-	} else if (!(same(name, "print") || same(name, "bprint") || same(name, "bputs")) ||
-	           !show_print(&text, hit)) {
+	} else if (!show_print(&text, hit)) {
 		return NULL;
 	}
 	return text_string(&text);
