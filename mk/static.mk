@@ -29,7 +29,7 @@ override LDFLAGS = -static -no-pie -nostdlib -flto-partition=one -L$(SYSROOT)/li
 	$(EXTRA_LDFLAGS)
 LIB_CFLAGS =
 # Only trace's values are ever floating point.
-PRINTF = $(if $(filter VALUES,$(ENABLED)),,$(SYSROOT)/lib/integer-printf.o)
+PRINTF = $(SYSROOT)/lib/$(if $(filter VALUES,$(ENABLED)),double,integer)-printf.o
 LIBS = $(SYSROOT)/lib/crt1.o $(PRINTF) -lelf -lz -Wl,--start-group -lc -lgcc -Wl,--end-group
 UNSTRIPPED = .unstripped
 
