@@ -16,11 +16,12 @@ struct catalogue {
 	const char *refusal; /* the last one */
 };
 
-static void consider(struct catalogue *catalogue, const struct symbol *symbol, const char *name)
+static void consider(struct catalogue *catalogue, const struct symbol *symbol)
 {
-	if (!filter_matches(catalogue->filter, name))
+	if (!filter_matches(catalogue->filter, symbol->name))
 		return;
-	name = copy_string(name, strlen(name));
+
+	const char *name = copy_string(symbol->name, strlen(symbol->name));
 	const char *refusal =
 	        symbol_refusal(catalogue->source->image, symbol, catalogue->is_live, false);
 
@@ -32,11 +33,14 @@ static void consider(struct catalogue *catalogue, const struct symbol *symbol, c
 	}
 }
 
-static int compare_addresses(const void *left, const void *right)
+/* Aliases, such as a constructor's two, share the name. A symbol may start with an entry pad. */
+static void rename_symbols(struct symbols *sorted, const struct scope *function)
 {
-	const struct symbol *first = left, *second = right;
+	uint64_t entry = function->entry.address;
 
-	return (first->address > second->address) - (first->address < second->address);
+	for (size_t i = vector_count_up_to(sorted, &entry, by_leading_64);
+	     i-- && entry - sorted->items[i].address < sorted->items[i].size;)
+		sorted->items[i].name = function->name;
 }
 
 /* There is no demangler: qualified names come from one pass over the debug information. */
@@ -46,21 +50,11 @@ static bool demangle(struct source *source, struct symbols *symbols)
 	struct function function;
 	bool succeeded = source->ops->search(source, &(struct query){0}, &ids);
 
-	vector_sort(symbols, compare_addresses);
+	vector_sort(symbols, by_leading_64);
 	for (size_t i = 0; succeeded && i < ids.count; i++) {
-		succeeded = function_load(source, ids.items[i], &function);
-		struct symbol *symbol =
-		        succeeded ? bsearch(&function.symbol, symbols->items, symbols->count,
-		                            sizeof(*symbol), compare_addresses)
-		                  : NULL;
-
-		/* Aliases, such as a constructor's two, share the name. */
-		while (symbol && symbol > symbols->items && !compare_addresses(symbol - 1, symbol))
-			symbol--;
-		for (; symbol && symbol <= vector_last(symbols) &&
-		       !compare_addresses(symbol, &function.symbol);
-		     symbol++)
-			symbol->name = function.scopes.items->name;
+		succeeded = function_load_name(source, ids.items[i], &function);
+		if (succeeded)
+			rename_symbols(symbols, function.scopes.items);
 		function_release(&function);
 	}
 	return succeeded;
@@ -80,13 +74,13 @@ static bool add_functions(struct catalogue *catalogue)
 			symbol.name = format("%s", symbol.name);
 			*vector_add(&mangled) = symbol;
 		} else {
-			consider(catalogue, &symbol, symbol.name);
+			consider(catalogue, &symbol);
 		}
 	}
 	if (demangles && mangled.count && !demangle(catalogue->source, &mangled))
 		return false;
 	for_each (demangled, &mangled)
-		consider(catalogue, demangled, demangled->name);
+		consider(catalogue, demangled);
 	return true;
 }
 

@@ -93,7 +93,7 @@ void *vector_append(void *vector, size_t item_size)
  * A merge sort, because callers rely on equal items keeping their order, which qsort() does not
  * promise. It is also several times faster than musl's.
  */
-void vector_order(void *vector, size_t item_size, int (*compare)(const void *, const void *))
+void vector_order(void *vector, size_t item_size, comparison *compare)
 {
 	struct any_vector any;
 
@@ -120,6 +120,36 @@ void vector_order(void *vector, size_t item_size, int (*compare)(const void *, c
 		}
 	}
 	free(spare);
+}
+
+int by_leading_64(const void *left, const void *right)
+{
+	const uint64_t *first = left, *second = right;
+
+	return *first < *second ? -1 : *first > *second;
+}
+
+int by_leading_32(const void *left, const void *right)
+{
+	const uint32_t *first = left, *second = right;
+
+	return *first < *second ? -1 : *first > *second;
+}
+
+size_t count_up_to(const void *items, size_t count, size_t item_size, const void *key,
+                   comparison *compare)
+{
+	size_t low = 0;
+
+	while (low < count) {
+		size_t middle = low + (count - low) / 2;
+
+		if (compare((const char *)items + middle * item_size, key) <= 0)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
 }
 
 void vector_free(void *vector)

@@ -37,14 +37,24 @@ void *resize(void *items, size_t count, size_t size);
 /* Stable. */
 #define vector_sort(vector, compare) vector_order(vector, sizeof(*(vector)->items), compare)
 
+/* In sorted items, how many come no later than `key`, which `compare` gets as its second. */
+#define vector_count_up_to(vector, key, compare) \
+	count_up_to((vector)->items, (vector)->count, sizeof(*(vector)->items), key, compare)
 /* Walks anything with `items` and `count`. The end is an integer, as `items` may be NULL. */
 #define for_each(item, vector)                                                               \
 	for (__typeof__(&*(vector)->items) item = (vector)->items;                           \
 	     (uintptr_t)item < (uintptr_t)(vector)->items + (vector)->count * sizeof(*item); \
 	     item++)
 
+typedef int comparison(const void *left, const void *right);
+
+/* For items that start with a uint64_t, and for those that start with a uint32_t. */
+comparison by_leading_64, by_leading_32;
+
 void *vector_append(void *vector, size_t item_size);
-void vector_order(void *vector, size_t item_size, int (*compare)(const void *, const void *));
+void vector_order(void *vector, size_t item_size, comparison *compare);
+size_t count_up_to(const void *items, size_t count, size_t item_size, const void *key,
+                   comparison *compare);
 /* Leaves the vector empty and usable. */
 void vector_free(void *vector);
 

@@ -1,6 +1,7 @@
 /*
  * Finds symbols by name and by address. A kernel's table and names take 9 MB; one pass over each
  * leaves twelve bytes for each symbol, enough to pick the few records that are worth reading again.
+ * A table much larger than that is passed over again for each of the first few questions.
  */
 #include <endian.h>
 
@@ -9,6 +10,7 @@
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 enum {
+	FIRST_RECORD = 1,
 	LINK_MASK = (1 << 23) - 1,
 	KEY_BITS = 17,
 	KEY_MASK = (1 << KEY_BITS) - 1,
@@ -16,16 +18,18 @@ enum {
 	STRETCH_SIZE = 32 << 10,
 	MAX_HASHED = 256,
 	MAX_CHAINS = 32 << 10,
+	BATCH_SIZE = 320 << 10, /* entries */
+	LOOKUPS_IN_BATCHES = 12,
 	/* By then, sorting would have been as cheap. */
-	SCANS_BEFORE_SORTING = 64,
+	LOOKUPS_BEFORE_SORTING = 128,
 };
 
 struct __attribute__((packed, aligned(4))) table_entry {
 	uint32_t start;
 	uint32_t number : 23;
 	uint32_t has_extent : 1;
-	uint32_t key : 17; /* the name's hash; before that, its offset in its stretch */
-	uint32_t next : 23;
+	uint32_t key : 17;  /* the name's hash; before that, its offset in its stretch */
+	uint32_t next : 23; /* in its chain; before that, its stretch */
 };
 
 /* The top bit of each byte that equals `byte`; exact up to the lowest such. */
@@ -62,9 +66,17 @@ static void push(struct symbol_table *table, uint32_t *chain, struct table_entry
 	*chain = (uint32_t)(entry - table->entries.items) + 1;
 }
 
-static bool collect(struct symbol_table *table, uint32_t *stretches)
+/* Fills the entries from record `*next` on, and moves that past the last one taken. */
+static bool collect(struct symbol_table *table, uint32_t *next)
 {
-	for (uint32_t number = 1; number < table->count; number++) {
+	uint32_t limit = table->lookups < LOOKUPS_IN_BATCHES ? BATCH_SIZE : table->count;
+
+	/* Room for every record costs nothing until it is written. */
+	if (!table->entries.items)
+		table->entries.items = resize(NULL, table->count, sizeof(struct table_entry));
+	table->entries.count = 0;
+	while (*next < table->count && table->entries.count < limit) {
+		uint32_t number = (*next)++;
 		Elf64_Sym record;
 		struct symbol symbol;
 
@@ -74,14 +86,12 @@ static bool collect(struct symbol_table *table, uint32_t *stretches)
 		    record.st_name >= table->names.section->size)
 			continue;
 
-		struct table_entry *entry = &table->entries.items[table->entries.count++];
-
-		*entry = (struct table_entry){.start = (uint32_t)symbol.address,
-		                              .number = number & LINK_MASK,
-		                              .key = record.st_name % STRETCH_SIZE,
-		                              .has_extent = symbol.size || symbol.is_function};
-		if (stretches)
-			push(table, &stretches[record.st_name / STRETCH_SIZE], entry);
+		table->entries.items[table->entries.count++] =
+		        (struct table_entry){.start = (uint32_t)symbol.address,
+		                             .number = number & LINK_MASK,
+		                             .has_extent = symbol.size || symbol.is_function,
+		                             .key = record.st_name % STRETCH_SIZE,
+		                             .next = record.st_name / STRETCH_SIZE & LINK_MASK};
 	}
 	return true;
 }
@@ -110,102 +120,103 @@ static void chain_by_name(struct symbol_table *table)
 static bool hash_names(struct symbol_table *table)
 {
 	uint32_t stretch_count = (uint32_t)(table->names.section->size / STRETCH_SIZE) + 1;
-	uint32_t *stretches = allocate(stretch_count * sizeof(*stretches));
+	struct arena arena = {0};
+	uint32_t *stretches = arena_allocate(&arena, stretch_count * sizeof(*stretches));
+	bool succeeded = true;
 
-	if (!collect(table, stretches))
-		return false;
-	for (uint32_t stretch = 0; stretch < stretch_count; stretch++)
-		if (stretches[stretch] && !hash_stretch(table, stretch, stretches[stretch]))
-			return false;
+	for_each (entry, &table->entries)
+		push(table, &stretches[entry->next], entry);
+	for (uint32_t stretch = 0; succeeded && stretch < stretch_count; stretch++)
+		succeeded = !stretches[stretch] || hash_stretch(table, stretch, stretches[stretch]);
+	arena_release(&arena);
 	table->chain_mask = table->entries.count > MAX_CHAINS / 4 ? MAX_CHAINS - 1 : 1023;
-	table->chains = resize(NULL, table->chain_mask + 1, sizeof(*table->chains));
+	table->chains = resize(table->chains, table->chain_mask + 1, sizeof(*table->chains));
 	chain_by_name(table);
-	return true;
+	return succeeded;
 }
 
-static bool make_index(struct symbol_table *table)
+/* Indexes the batch that starts at record `*next`. One that holds the whole table is kept. */
+static bool index_batch(struct symbol_table *table, uint32_t *next, bool needs_names)
 {
-	if (table->entries.items)
+	bool is_first = *next == FIRST_RECORD;
+
+	table->lookups += is_first;
+	if (table->is_whole) {
+		*next = table->count;
 		return true;
-	/* Room for every record costs nothing until it is written. */
-	table->entries.items = resize(NULL, table->count, sizeof(struct table_entry));
-	if (HASHES_NAMES ? hash_names(table) : collect(table, NULL))
-		return true;
-	vector_free(&table->entries);
-	return false;
+	}
+	if (!collect(table, next))
+		return false;
+
+	bool is_whole = is_first && *next == table->count;
+
+	if (HASHES_NAMES && (is_whole || needs_names) && !hash_names(table))
+		return false;
+	table->is_whole = is_whole;
+	return true;
 }
 
 bool table_find_named(struct symbol_table *table, const char *name, struct candidates *found)
 {
 	char padded[MAX_HASHED] = {0};
 
-	if (!make_index(table))
-		return false;
 	memcpy(padded, name, strnlen(name, sizeof(padded)));
 
 	uint32_t key = hash_stem(padded);
 
-	for (uint32_t link = table->chains[key & table->chain_mask]; link;) {
-		const struct table_entry *entry = &table->entries.items[link - 1];
+	for (uint32_t next = FIRST_RECORD; next < table->count;) {
+		if (!index_batch(table, &next, true))
+			return false;
+		for (uint32_t link = table->chains[key & table->chain_mask]; link;) {
+			const struct table_entry *entry = &table->entries.items[link - 1];
 
-		if (entry->key == key)
-			*vector_add(found) = entry->number;
-		link = entry->next;
+			if (entry->key == key)
+				*vector_add(found) = entry->number;
+			link = entry->next;
+		}
 	}
 	return true;
 }
 
-static int compare_starts(const void *left, const void *right)
+/* Leaves in `found` the entries that start nearest before the limit, if no farther than those in
+ * it. */
+static void keep_nearest(const struct symbol_table *table, uint32_t limit, uint32_t *nearest,
+                         struct candidates *found)
 {
-	const struct table_entry *first = left, *second = right;
+	size_t count = table->is_sorted ? vector_count_up_to(&table->entries, &limit, by_leading_32)
+	                                : table->entries.count;
 
-	return (first->start > second->start) - (first->start < second->start);
-}
+	for (size_t i = count; i--;) {
+		const struct table_entry *entry = &table->entries.items[i];
+		uint32_t distance = limit - entry->start;
 
-/* In sorted entries, how many start at or before the address. */
-static size_t count_up_to(const struct symbol_table *table, uint32_t address)
-{
-	size_t low = 0, high = table->entries.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (table->entries.items[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
+		if (distance > *nearest && table->is_sorted)
+			break;
+		if (distance > *nearest || !entry->has_extent)
+			continue;
+		if (distance < *nearest)
+			found->count = 0;
+		*nearest = distance;
+		*vector_add(found) = entry->number;
 	}
-	return low;
 }
 
 bool table_find_before(struct symbol_table *table, uint32_t *address, struct candidates *found)
 {
-	if (!make_index(table))
-		return false;
-	if (table->address_lookups <= SCANS_BEFORE_SORTING &&
-	    table->address_lookups++ == SCANS_BEFORE_SORTING) {
-		vector_sort(&table->entries, compare_starts);
+	uint32_t nearest = UINT32_MAX;
+
+	if (table->is_whole && !table->is_sorted && table->lookups > LOOKUPS_BEFORE_SORTING) {
+		table->is_sorted = true;
+		vector_sort(&table->entries, by_leading_32);
 		if (HASHES_NAMES)
 			chain_by_name(table);
 	}
-
-	bool is_sorted = table->address_lookups > SCANS_BEFORE_SORTING;
-	uint32_t limit = *address, nearest = UINT32_MAX;
-	size_t first_found = found->count;
-
-	for (size_t i = is_sorted ? count_up_to(table, limit) : table->entries.count; i--;) {
-		const struct table_entry *entry = &table->entries.items[i];
-		uint32_t distance = limit - entry->start;
-
-		if (distance > nearest && is_sorted)
-			break;
-		if (distance > nearest || !entry->has_extent)
-			continue;
-		if (distance < nearest)
-			found->count = first_found;
-		nearest = distance;
-		*vector_add(found) = entry->number;
+	found->count = 0;
+	for (uint32_t next = FIRST_RECORD; next < table->count;) {
+		if (!index_batch(table, &next, false))
+			return false;
+		keep_nearest(table, *address, &nearest, found);
 	}
-	*address = limit - nearest - 1;
+	*address -= nearest + 1;
 	return true;
 }

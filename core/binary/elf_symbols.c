@@ -127,7 +127,6 @@ static bool symbol_at_in(struct symbol_table *table, uint64_t address, struct sy
 	bool found = false;
 
 	for (int depth = 0; depth <= MAX_NESTED && !found; depth++) {
-		candidates.count = 0;
 		if (!table_find_before(table, &limit, &candidates))
 			break;
 		for_each (number, &candidates) {

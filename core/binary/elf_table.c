@@ -48,17 +48,17 @@ bool table_describe(const struct symbol_table *table, const Elf64_Sym *record,
 	unsigned type = ELF64_ST_TYPE(record->st_info);
 	bool is_global = ELF64_ST_BIND(record->st_info) != STB_LOCAL;
 
-	if (record->st_shndx >= elf->sections.count)
-		return false;
-
-	const struct section *section = &elf->sections.items[record->st_shndx];
 	bool is_typed_code = type == STT_FUNC || type == STT_GNU_IFUNC;
-	bool is_thumb = is_typed_code && arch_has_thumb(elf->arch) && (record->st_value & 1);
 	/* Assembly gives some functions only a size; the linker gives bounds such as _text none. */
 	bool is_untyped = type == STT_NOTYPE && (is_global || record->st_size);
 
-	if (!section->is_allocated || !(is_typed_code || is_untyped || type == STT_OBJECT))
+	if (!(is_typed_code || is_untyped || type == STT_OBJECT) ||
+	    record->st_shndx >= elf->sections.count)
 		return false;
+
+	const struct section *section = &elf->sections.items[record->st_shndx];
+	bool is_thumb = is_typed_code && arch_has_thumb(elf->arch) && (record->st_value & 1);
+
 	*symbol = (struct symbol){
 	        .address = record->st_value - is_thumb,
 	        .size = record->st_size,
@@ -68,7 +68,7 @@ bool table_describe(const struct symbol_table *table, const Elf64_Sym *record,
 	        .is_ifunc = type == STT_GNU_IFUNC,
 	        .is_thumb = is_thumb,
 	};
-	return true;
+	return section->is_allocated;
 }
 
 /* A member of the record at `offset` of the version definitions; 0 past their end. */

@@ -16,13 +16,14 @@ struct symbol_table {
 	struct text version_definitions;
 	struct text name; /* of the symbol that was read last */
 
-	/* The index, made on first use. */
+	/* The index, made on first use. A very large table has it for a batch at a time. */
 	struct {
 		VECTOR_OF(struct table_entry);
 	} entries;
 	uint32_t *chains; /* the first link of each; links count entries from 1 */
 	uint32_t chain_mask;
-	uint32_t address_lookups;
+	uint32_t lookups;
+	bool is_whole, is_sorted;
 };
 
 bool table_open(struct symbol_table *table, struct section *section);
@@ -41,7 +42,7 @@ struct candidates {
 /* Appends at least those whose name is the same up to the first '.' or '@'. Needs HASHES_NAMES. */
 bool table_find_named(struct symbol_table *table, const char *name, struct candidates *found);
 /*
- * Appends those that start last at or before the address, and lowers the address to below them.
+ * Gives those that start last at or before the address, and lowers the address to below them.
  * Only the low 32 bits of addresses are compared.
  */
 bool table_find_before(struct symbol_table *table, uint32_t *address, struct candidates *found);

@@ -33,7 +33,7 @@ static bool take_ranges(struct sweep *sweep, const struct ranges *given)
 		room -= range->end - range->start;
 		*vector_add(ranges) = *range;
 	}
-	ranges_sort(ranges);
+	vector_sort(ranges, by_leading_64);
 	for_each (range, ranges) {
 		if (!kept || range->start > ranges->items[kept - 1].end)
 			ranges->items[kept++] = *range;

@@ -121,14 +121,6 @@ static bool next_live_row(struct dwarf *dwarf, const struct dw_line_table *table
 	return false;
 }
 
-static int compare_runs(const void *left, const void *right)
-{
-	const struct row_run *first = left, *second = right;
-
-	return (first->first.address > second->first.address) -
-	       (first->first.address < second->first.address);
-}
-
 /* Notes where the unit's program can be resumed, so that each function decodes only its part. */
 static void index_rows(struct dwarf *dwarf, struct dw_unit *unit)
 {
@@ -147,7 +139,7 @@ static void index_rows(struct dwarf *dwarf, struct dw_unit *unit)
 		run->last_address = row.address;
 		run->count++;
 	}
-	vector_sort(&dwarf->row_runs, compare_runs);
+	vector_sort(&dwarf->row_runs, by_leading_64);
 }
 
 /*

@@ -143,7 +143,7 @@ static void load_ranges(struct loader *loader, const struct dw_entry *entry, str
 	}
 	if (!ranges->count)
 		return;
-	ranges_sort(ranges);
+	vector_sort(ranges, by_leading_64);
 	scope->ranges.count = ranges->count;
 	scope->ranges.items = arena_copy(&loader->function->arena, ranges->items,
 	                                 ranges->count * sizeof(*ranges->items));
@@ -160,14 +160,19 @@ static void read_line(struct dwarf *dwarf, const struct dw_entry *entry, unsigne
 		place->file = dwarf_file_path(dwarf, holder.unit, dw_number(&holder, file));
 }
 
+static const char *function_name(struct dwarf *dwarf, const struct dw_entry *entry)
+{
+	const char *name = dwarf_qualified_name(dwarf, entry);
+
+	if (!name)
+		name = dwarf_string(dwarf, entry, DW_AT_linkage_name);
+	return name ? name : "";
+}
+
 static void describe_function(struct dwarf *dwarf, const struct dw_entry *entry,
                               struct scope *scope)
 {
-	scope->name = dwarf_qualified_name(dwarf, entry);
-	if (!scope->name)
-		scope->name = dwarf_string(dwarf, entry, DW_AT_linkage_name);
-	if (!scope->name)
-		scope->name = "";
+	scope->name = function_name(dwarf, entry);
 	scope->result = entry_type(entry);
 	read_line(dwarf, entry, DW_AT_decl_file, &scope->declared);
 	if (scope->kind == SCOPE_INLINED)
@@ -259,7 +264,12 @@ bool dwarf_load(struct source *source, uint64_t id, struct function *function)
 	struct loader loader = {dwarf, .function = function};
 	struct dw_entry entry;
 
-	if (entry_of_id(dwarf, id, &entry)) {
+	if (!entry_of_id(dwarf, id, &entry))
+		return dwarf_is_sound(dwarf);
+	if (CONFIG_CXX && function->is_only_named) {
+		vector_add(&function->scopes)->name = function_name(dwarf, &entry);
+		load_ranges(&loader, &entry, function->scopes.items);
+	} else {
 		load_scope(&loader, &entry, SCOPE_FUNCTION, 0);
 		dwarf_load_rows(dwarf, entry.unit, function);
 		function->directory = dwarf_directory(dwarf, entry.unit);

@@ -9,7 +9,7 @@ enum {
 
 /* A namespace or a class, with what it holds. */
 struct container {
-	size_t start, end;
+	uint64_t start, end;
 	size_t parent; /* its index plus one; 0 at the top level */
 	int depth;
 };
@@ -85,14 +85,15 @@ static bool step_to_container(struct name_cache *cache, struct dw_entry *entry)
 {
 	if (cache->unit != entry->unit)
 		list_containers(cache, entry->unit);
-	for (size_t i = cache->containers.count; i--;) {
-		const struct container *container = &cache->containers.items[i];
+	/* It is the last one that starts before the entry, or one of those around that. */
+	size_t number = vector_count_up_to(&cache->containers, &(uint64_t){entry->offset - 1},
+	                                   by_leading_64);
 
-		if (container->start < entry->offset && entry->offset < container->end)
-			return dw_entry_at(entry->unit, container->start - entry->unit->start,
-			                   entry);
-	}
-	return false;
+	while (number && cache->containers.items[number - 1].end <= entry->offset)
+		number = cache->containers.items[number - 1].parent;
+	return number &&
+	       dw_entry_at(entry->unit,
+	                   cache->containers.items[number - 1].start - entry->unit->start, entry);
 }
 
 /* An anonymous container adds nothing to the names inside it. */

@@ -18,14 +18,14 @@ enum image_kind {
 
 /* Never an assembler label or a mapping symbol. */
 struct symbol {
-	const char *name;    /* with no version */
-	const char *version; /* "@V1" or "@@V2", or NULL */
-	const char *module;  /* set by the running kernel's image for a module's symbol */
 	uint64_t address, size;
 	bool is_function;
 	bool is_global;
 	bool is_ifunc; /* the address is its resolver's */
 	bool is_thumb;
+	const char *name;    /* with no version */
+	const char *version; /* "@V1" or "@@V2", or NULL */
+	const char *module;  /* set by the running kernel's image for a module's symbol */
 };
 
 struct symbols {
@@ -58,8 +58,6 @@ struct markers {
 struct ranges {
 	VECTOR_OF(struct range);
 };
-
-void ranges_sort(struct ranges *ranges);
 
 struct image {
 	const struct image_ops *ops;

@@ -7,20 +7,10 @@ enum {
 
 const struct step *outline_step(const struct outline *outline, uint64_t address)
 {
-	size_t low = 0, high = outline->count;
+	size_t count = vector_count_up_to(outline, &address, by_leading_64);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		const struct step *step = &outline->items[middle];
-
-		if (step->address == address)
-			return step;
-		if (step->address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return NULL;
+	return count && outline->items[count - 1].address == address ? &outline->items[count - 1]
+	                                                             : NULL;
 }
 
 const char *obstacle_text(enum obstacle obstacle)

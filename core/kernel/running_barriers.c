@@ -10,13 +10,6 @@ struct name_set {
 	VECTOR_OF(uint32_t);
 };
 
-static int compare_hashes(const void *left, const void *right)
-{
-	uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
-
-	return (first > second) - (first < second);
-}
-
 /* Takes a word from each line, after `skipped` others. Empty if the file cannot be read. */
 static void read_names(const char *path, unsigned skipped, struct name_set *set)
 {
@@ -34,14 +27,15 @@ static void read_names(const char *path, unsigned skipped, struct name_set *set)
 	}
 	if (!lines_close(&lines))
 		set->count = 0;
-	vector_sort(set, compare_hashes);
+	vector_sort(set, by_leading_32);
 }
 
 static bool has_hash(const struct name_set *set, const char *name, size_t length)
 {
 	uint32_t hash = hash_bytes(name, length);
+	size_t count = vector_count_up_to(set, &hash, by_leading_32);
 
-	return set->count && bsearch(&hash, set->items, set->count, sizeof(hash), compare_hashes);
+	return count && set->items[count - 1] == hash;
 }
 
 /* The kernel judges NAME.suffix by NAME too. */

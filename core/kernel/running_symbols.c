@@ -153,20 +153,13 @@ static void add_row(const struct symbol *row, char type)
 		table.is_thumb = true;
 }
 
-static int compare_entries(const void *left, const void *right)
-{
-	const struct entry *first = left, *second = right;
-
-	return (first->address > second->address) - (first->address < second->address);
-}
-
 static void index_entries(void)
 {
 	struct entry *entries = table.entries.items;
 	struct entries of_modules = {entries + table.own_count,
 	                             .count = table.entries.count - table.own_count};
 
-	vector_sort(&of_modules, compare_entries);
+	vector_sort(&of_modules, by_leading_64);
 	table.links = resize(NULL, table.entries.count, sizeof(*table.links));
 	for (size_t i = 0; i < table.entries.count; i++) {
 		close_entries(i, entries[i].address);
@@ -285,24 +278,18 @@ static int rank(const struct symbol *symbol)
 	return symbol->is_global ? 3 : 2;
 }
 
-/* The entries from `low` to before `high` are in order. */
-static bool symbol_among(const struct image *image, size_t low, size_t high, uint64_t address,
+/* The entries from `first` to before `end` are in order. */
+static bool symbol_among(const struct image *image, size_t first, size_t end, uint64_t address,
                          struct symbol *symbol)
 {
 	const struct entry *entries = table.entries.items;
+	size_t index = first + count_up_to(entries + first, end - first, sizeof(*entries), &address,
+	                                   by_leading_64);
 	struct symbol alias;
 	int best = 0;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (entries[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	while (low-- > 0 && address - entries[low].address < entries[low].size) {
-		if (describe(image, low, &alias) && alias.is_function && rank(&alias) >= best) {
+	while (index-- > 0 && address - entries[index].address < entries[index].size) {
+		if (describe(image, index, &alias) && alias.is_function && rank(&alias) >= best) {
 			*symbol = alias;
 			best = rank(&alias);
 		}

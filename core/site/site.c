@@ -181,7 +181,7 @@ static bool visit_marker(struct site_search *search, const struct marker *marker
 	if (!function_load_at(search->source, marker->address, function)) {
 		function_release(function);
 		function_from_symbol(search->source,
-		                     &(struct symbol){name, .address = marker->address, .size = 4},
+		                     &(struct symbol){marker->address, .size = 4, .name = name},
 		                     function);
 	}
 	const struct scope *scope = function_scope_at(function, marker->address);

@@ -1,13 +1,17 @@
 #include "core/source/source.h"
 
-bool function_load(struct source *source, uint64_t id, struct function *function)
+static bool load(struct source *source, uint64_t id, bool is_only_named, struct function *function)
 {
 	struct image *image = source->image;
 
-	*function = (struct function){
-	        .source = source, .id = id, .lacks_variables = source->lacks_variables};
+	*function = (struct function){.source = source,
+	                              .id = id,
+	                              .is_only_named = is_only_named,
+	                              .lacks_variables = source->lacks_variables};
 	if (!source->ops->load(source, id, function))
 		return false;
+	if (is_only_named)
+		return true;
 	if (!function->symbol.name &&
 	    !image->ops->symbol_at(image, function->scopes.items->entry.address, &function->symbol))
 		function->symbol =
@@ -18,6 +22,16 @@ bool function_load(struct source *source, uint64_t id, struct function *function
 	if (!function->scopes.items->declared.line && function->rows.count)
 		function->scopes.items->declared = function->rows.items->source;
 	return true;
+}
+
+bool function_load(struct source *source, uint64_t id, struct function *function)
+{
+	return load(source, id, false, function);
+}
+
+bool function_load_name(struct source *source, uint64_t id, struct function *function)
+{
+	return load(source, id, true, function);
 }
 
 bool function_load_at(struct source *source, uint64_t address, struct function *function)
@@ -87,7 +101,7 @@ const struct outline *function_outline(struct function *function)
 		if (range->start == own->entry.address)
 			vector_last(&ranges)->start = function->symbol.address;
 	}
-	ranges_sort(&ranges);
+	vector_sort(&ranges, by_leading_64);
 	bool succeeded = image->ops->outline(image, &ranges, &function->outline);
 
 	vector_free(&ranges);
@@ -147,17 +161,9 @@ bool name_matches(const char *pattern, const char *name)
 
 const struct row *function_row_at(const struct function *function, uint64_t address)
 {
-	size_t low = 0, high = function->rows.count;
+	size_t count = vector_count_up_to(&function->rows, &address, by_leading_64);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (function->rows.items[middle].at.address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &function->rows.items[low - 1] : NULL;
+	return count ? &function->rows.items[count - 1] : NULL;
 }
 
 const char *function_file_name(const struct function *function, const char *file)

@@ -53,6 +53,7 @@ struct function {
 	struct source *source;
 	uint64_t id;
 	struct arena arena;
+	bool is_only_named; /* by function_load_name(), so a source may leave out the rest */
 	/* Each comes before those inside it; the first is the function's own. */
 	struct {
 		VECTOR_OF(struct scope);
@@ -86,6 +87,8 @@ struct function {
 
 /* Release the function afterwards, also after a failure. */
 bool function_load(struct source *source, uint64_t id, struct function *function);
+/* The same, where only the own scope's name and entry are wanted. */
+bool function_load_name(struct source *source, uint64_t id, struct function *function);
 /* The same by address, falling back on the symbol there. It is a failure if there is none. */
 bool function_load_at(struct source *source, uint64_t address, struct function *function);
 /* A function that the source does not describe: one scope, no rows and no variables. */

@@ -21,16 +21,14 @@ void counts_add(struct counts *counts, const struct text *key)
 		counts->others++;
 		return;
 	}
-	*vector_add(&counts->keys) = (struct counted){copy_string(key->items, key->count), 1};
+	*vector_add(&counts->keys) = (struct counted){1, copy_string(key->items, key->count)};
 	counts->slots[hash] = (uint16_t)counts->keys.count;
 	counts->key_bytes += key->count;
 }
 
 static int by_falling_count(const void *left, const void *right)
 {
-	const struct counted *first = left, *second = right;
-
-	return (first->count < second->count) - (first->count > second->count);
+	return -by_leading_64(left, right);
 }
 
 void counts_sort(struct counts *counts)

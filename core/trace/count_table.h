@@ -9,8 +9,8 @@ enum {
 };
 
 struct counted {
-	char *key;
 	uint64_t count;
+	char *key;
 };
 
 /* Start with zeros. */

@@ -29,7 +29,8 @@ static inline bool raw_read(struct image *image, uint64_t address, void *buffer,
 
 static inline bool raw_symbol_at(struct image *image, uint64_t address, struct symbol *symbol)
 {
-	*symbol = (struct symbol){"raw", .address = address,
+	*symbol = (struct symbol){.name = "raw",
+	                          .address = address,
 	                          .is_thumb = ((struct raw_code *)image)->is_thumb};
 	return true;
 }
