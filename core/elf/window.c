@@ -3,6 +3,8 @@
 
 enum {
 	SMALLEST_READ = 384,
+	SMALL_TABLE = 1 << 20,
+	FILLS_BEFORE_WHOLE = 256,
 	PADDING = 8,
 };
 
@@ -39,11 +41,16 @@ static bool fill(struct window *window, size_t offset, size_t size)
 		size = ahead < WINDOW_SIZE ? ahead : WINDOW_SIZE;
 	if (offset >= end || end == MAX_TABLE_SIZE)
 		return elf_damaged(table->elf, table->name);
+	if (++window->fills > FILLS_BEFORE_WHOLE && end <= SMALL_TABLE) {
+		offset = 0;
+		size = end;
+	}
 	if (size > end - offset)
 		size = end - offset;
 	size -= size % unit;
 
 	window->start = offset;
+	window->record_size = unit;
 	window->bytes.count = 0;
 
 	char *bytes = text_reserve(&window->bytes, size + PADDING);
@@ -103,7 +110,10 @@ static const void *window_record(struct window *window, size_t number)
 bool window_symbol(struct window *window, size_t number, Elf64_Sym *symbol)
 {
 	const struct elf *elf = window->section->elf;
-	const void *record = window_record(window, number);
+	/* Indexing a kernel comes here for each of its symbols, and mostly finds it at hand. */
+	uint64_t at = (uint64_t)number * window->record_size - window->start;
+	const void *record =
+	        at < window->bytes.count ? window->bytes.items + at : window_record(window, number);
 	const Elf32_Sym *narrow = record;
 
 	if (!record)

@@ -1,6 +1,7 @@
 /*
  * A moving view of a table of symbols, relocations or strings, which may be megabytes long. It
- * reads little for scattered requests, and more and more while they run forwards.
+ * reads little for scattered requests, and more and more while they run forwards. A small table
+ * that is asked often is read whole.
  */
 #ifndef CORE_ELF_WINDOW_H
 #define CORE_ELF_WINDOW_H
@@ -17,7 +18,7 @@ enum {
 /* Start as `{.section = table}`. What a call gives lasts until the next. Failures are recorded. */
 struct window {
 	struct section *section;
-	size_t start;
+	size_t start, record_size, fills;
 	struct text bytes;
 };
 
