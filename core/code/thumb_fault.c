@@ -27,10 +27,11 @@ static int halfword_at(struct image *image, uint64_t address)
 	                                                              : -1;
 }
 
-static bool may_lose_r7(struct image *kernel, const char *pattern)
+static bool may_lose_r7(struct image *kernel, const char *name)
 {
 	struct symbols routines = {0};
-	bool may_lose = !kernel->ops->find(kernel, pattern, false, &routines);
+	bool may_lose =
+	        !kernel->ops->find(kernel, format("t16_emulate_%s", name), false, &routines);
 
 	for_each (routine, &routines) {
 		for (unsigned at = 0; at < routine->size && at < LONGEST_ROUTINE; at += 2) {
@@ -46,9 +47,13 @@ static bool may_lose_r7(struct image *kernel, const char *pattern)
 
 enum thumb_fault thumb_fault_of_kernel(struct image *kernel)
 {
-	if (may_lose_r7(kernel, "t16_emulate_loregs*"))
+	if (may_lose_r7(kernel, "loregs") || may_lose_r7(kernel, "loregs_rwflags") ||
+	    may_lose_r7(kernel, "loregs_noitrwflags"))
 		return THUMB_FAULT_ANY;
-	return may_lose_r7(kernel, "t16_emulate_p*") ? THUMB_FAULT_PUSH_AND_POP : THUMB_FAULT_NONE;
+	if (may_lose_r7(kernel, "push") || may_lose_r7(kernel, "pop_nopc") ||
+	    may_lose_r7(kernel, "pop_pc"))
+		return THUMB_FAULT_PUSH_AND_POP;
+	return THUMB_FAULT_NONE;
 }
 
 bool thumb_fault_mark(enum thumb_fault fault, struct image *image, struct outline *outline)
