@@ -1,61 +1,68 @@
 /* Searching a section for bytes, about as fast as it can be read. musl's memmem() is not. */
+#include <endian.h>
+
 #include "minidwarf/internal.h"
 
-/* Where `first` and `second` hold the pair's bytes, the result's byte has its top bit set. */
+enum {
+	UNROLLED = 8
+};
+
+/* Whether a block may hold the second byte of the pair. It reads the byte before the block too. */
 #if defined(__SSE2__) || defined(__ARM_NEON)
 typedef uint8_t chunk __attribute__((vector_size(16)));
 
-HOT chunk match(chunk first, chunk second, const uint8_t *pair)
+HOT bool block_ends_pair(const uint8_t *block, const uint8_t *pair)
 {
-	return (chunk)((first == pair[0]) & (second == pair[1]));
+	chunk found = {0}, firsts, seconds;
+	uint64_t halves[2];
+
+#pragma GCC unroll UNROLLED
+	for (size_t i = 0; i < UNROLLED; i++, block += sizeof(chunk)) {
+		memcpy(&firsts, block - 1, sizeof(chunk));
+		memcpy(&seconds, block, sizeof(chunk));
+		found |= (chunk)((firsts == pair[0]) & (seconds == pair[1]));
+	}
+	memcpy(halves, &found, sizeof(halves));
+	return halves[0] | halves[1];
 }
 #else
-typedef size_t chunk;
+typedef size_t __attribute__((may_alias)) chunk;
 
-HOT chunk match(chunk first, chunk second, const uint8_t *pair)
+/* Each word is loaded once, and aligned: other loads are slow on these CPUs, or trap. */
+HOT bool block_ends_pair(const uint8_t *block, const uint8_t *pair)
 {
-	const chunk ones = SIZE_MAX / 0xff;
-	chunk differences = (first ^ ones * pair[0]) | (second ^ ones * pair[1]);
+	const chunk ones = SIZE_MAX / 0xff, *words = (const chunk *)block;
+	chunk found = 0, carried = block[-1];
 
-	return (differences - ones) & ~differences;
-}
-#endif
+#pragma GCC unroll UNROLLED
+	for (size_t i = 0; i < UNROLLED; i++) {
+		chunk seconds =
+		        sizeof(chunk) == 8 ? (chunk)le64toh(words[i]) : le32toh((uint32_t)words[i]);
+		chunk differences =
+		        ((seconds << 8 | carried) ^ ones * pair[0]) | (seconds ^ ones * pair[1]);
 
-enum {
-	BLOCK = 8 * sizeof(chunk)
-};
-
-/* Reads one byte past the block. */
-HOT bool block_has_pair(const uint8_t *block, const uint8_t *pair)
-{
-	size_t words[sizeof(chunk) / sizeof(size_t)], any = 0;
-	chunk found = {0}, first, second;
-
-#if defined(__SSE2__) || defined(__aarch64__)
-#pragma GCC unroll 8
-#endif
-	for (size_t i = 0; i < BLOCK; i += sizeof(chunk)) {
-		memcpy(&first, block + i, sizeof(first));
-		memcpy(&second, block + i + 1, sizeof(second));
-		found |= match(first, second, pair);
+		found |= (differences - ones) & ~differences;
+		carried = seconds >> 8 * (sizeof(chunk) - 1);
 	}
-	memcpy(words, &found, sizeof(words));
-	for (size_t i = 0; i < sizeof(words) / sizeof(words[0]); i++)
-		any |= words[i];
-	return any & SIZE_MAX / 0xff << 7;
+	return found & ones << 7;
 }
+#endif
 
 /* Where the pair starts, or could start in the last byte; else `size`. */
 static size_t find_pair(const uint8_t *bytes, size_t size, const uint8_t *wanted)
 {
+	const size_t block = UNROLLED * sizeof(chunk);
 	const uint8_t pair[] = {wanted[0], wanted[1]};
 	size_t at = 0;
 
-	while (size - at > BLOCK && !block_has_pair(bytes + at, pair))
-		at += BLOCK;
-	while (at < size && (bytes[at] != pair[0] || (at + 1 < size && bytes[at + 1] != pair[1])))
-		at++;
-	return at;
+	for (;; at++) {
+		if ((uintptr_t)(bytes + at + 1) % block == 0)
+			while (size - at > block && !block_ends_pair(bytes + at + 1, pair))
+				at += block;
+		if (at == size ||
+		    (bytes[at] == pair[0] && (at + 1 == size || bytes[at + 1] == pair[1])))
+			return at;
+	}
 }
 
 static bool starts_with(struct dw_cursor cursor, const uint8_t *bytes, size_t size)

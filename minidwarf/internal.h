@@ -10,7 +10,6 @@
 #include "minidwarf/minidwarf.h"
 
 enum {
-	PAGE_SLOTS = 32,
 	ABBREVIATION_TABLES = 16,
 	VARIES = UINT16_MAX, /* a size or position that depends on the entry */
 };
@@ -61,11 +60,11 @@ struct dw_abbreviations {
 
 /* Each kind of section has its own pages, so that strings never evict entries. */
 struct page_pool {
-	uint8_t *bytes;
 	struct page {
 		struct dw_section *section;
 		size_t start;
-	} pages[PAGE_SLOTS];
+	} * pages;                /* their bytes follow them */
+	size_t run_end, run_size; /* of the latest read */
 };
 
 struct dw_reader {
@@ -130,7 +129,7 @@ static inline size_t dw_narrow(uint64_t offset)
 
 /* Makes room for one more in an array of `count` items. False, with an error, if it cannot. */
 bool dw_grow(struct dw_cursor *blame, void *array, size_t count, size_t item_size);
-/* Points the section's window at the page that holds the cursor. */
+/* Points the section's window at the page that holds the cursor, and perhaps at those after it. */
 bool dw_turn_page(struct dw_cursor *cursor);
 /* A cursor over the next `size` bytes, which this one skips. */
 struct dw_cursor dw_take(struct dw_cursor *cursor, uint64_t size);
@@ -182,7 +181,6 @@ size_t dw_list_header_size(const struct dw_unit *unit);
 /* Valid until those of another unit are asked for. Empty on error. */
 const struct dw_abbreviations *dw_abbreviations(struct dw_unit *unit);
 
-struct dw_unit *dw_unit_holding(struct dw_section *section, uint64_t offset);
 struct dw_unit *dw_unit_signed(struct dw_file *file, uint64_t signature, bool is_type);
 /* Takes the unit's bases from its root. */
 void dw_prepare_unit(const struct dw_entry *root);

@@ -57,7 +57,7 @@ struct dw_section {
 
 	struct dw_file *file;
 	enum dw_section_kind kind;
-	const uint8_t *window; /* the page that was used last */
+	const uint8_t *window; /* the pages that were used last */
 	size_t window_start, window_size;
 	struct dw_units units; /* those met so far, by offset */
 };
@@ -153,6 +153,8 @@ struct dw_unit {
 
 /* The unit whose header is at the offset. NULL at the section's end, and on error. */
 struct dw_unit *dw_unit_at(struct dw_section *section, uint64_t offset);
+/* The same for any offset inside it. */
+struct dw_unit *dw_unit_holding(struct dw_section *section, uint64_t offset);
 struct dw_unit *dw_unit_numbered(struct dw_reader *reader, uint32_t number);
 /* Finds a skeleton's other half in a .dwo or .dwp. False if that file does not hold it. */
 bool dw_join_split(struct dw_unit *skeleton, struct dw_file *file);

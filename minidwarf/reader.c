@@ -4,20 +4,24 @@
 const char dw_unreadable[] = "unreadable";
 const char dw_no_memory[] = "out of memory";
 
-/* Pages are large where reading runs on, and small where it jumps about. */
+enum {
+	PAGE_BYTES = 4 << 10,
+	LONGEST_RUN = 64 << 10, /* of pages that are read at once */
+};
+
 static const struct {
 	char name[19];
-	uint8_t page_bits;
+	uint8_t slot_bits; /* its pool has two to this power of pages */
 } kinds[DW_SECTION_KINDS] = {
-        [DW_INFO] = {".debug_info", 15},         [DW_TYPES] = {".debug_types", 13},
-        [DW_ABBREV] = {".debug_abbrev", 13},     [DW_STR] = {".debug_str", 14},
-        [DW_LINE_STR] = {".debug_line_str", 12}, [DW_STR_OFFSETS] = {".debug_str_offsets", 12},
-        [DW_ADDR] = {".debug_addr", 12},         [DW_LINE] = {".debug_line", 13},
-        [DW_RANGES] = {".debug_ranges", 12},     [DW_RNGLISTS] = {".debug_rnglists", 12},
-        [DW_LOC] = {".debug_loc", 13},           [DW_LOCLISTS] = {".debug_loclists", 13},
-        [DW_ARANGES] = {".debug_aranges", 11},   [DW_FRAME] = {".debug_frame", 12},
-        [DW_EH_FRAME] = {".eh_frame", 12},       [DW_CU_INDEX] = {".debug_cu_index", 12},
-        [DW_TU_INDEX] = {".debug_tu_index", 12},
+        [DW_INFO] = {".debug_info", 8},         [DW_TYPES] = {".debug_types", 6},
+        [DW_ABBREV] = {".debug_abbrev", 5},     [DW_STR] = {".debug_str", 7},
+        [DW_LINE_STR] = {".debug_line_str", 5}, [DW_STR_OFFSETS] = {".debug_str_offsets", 5},
+        [DW_ADDR] = {".debug_addr", 5},         [DW_LINE] = {".debug_line", 6},
+        [DW_RANGES] = {".debug_ranges", 5},     [DW_RNGLISTS] = {".debug_rnglists", 5},
+        [DW_LOC] = {".debug_loc", 5},           [DW_LOCLISTS] = {".debug_loclists", 5},
+        [DW_ARANGES] = {".debug_aranges", 4},   [DW_FRAME] = {".debug_frame", 4},
+        [DW_EH_FRAME] = {".eh_frame", 4},       [DW_CU_INDEX] = {".debug_cu_index", 4},
+        [DW_TU_INDEX] = {".debug_tu_index", 4},
 };
 
 struct dw_reader *dw_reader_new(dw_read_function *read)
@@ -45,7 +49,7 @@ void dw_reader_free(struct dw_reader *reader)
 		free(reader->tables[i].attributes);
 	}
 	for (size_t i = 0; i < DW_SECTION_KINDS; i++)
-		free(reader->pools[i].bytes);
+		free(reader->pools[i].pages);
 	free(reader->units.items);
 	free(reader);
 }
@@ -103,38 +107,59 @@ bool dw_grow(struct dw_cursor *blame, void *array, size_t count, size_t item_siz
 	return true;
 }
 
+static size_t least(size_t left, size_t right)
+{
+	return left < right ? left : right;
+}
+
+/* Reads one page for a scattered request, and more and more while requests run forwards. */
+static bool read_run(struct dw_section *section, size_t start, struct page *page, uint8_t *bytes,
+                     size_t room)
+{
+	struct dw_reader *reader = section->file->reader;
+	struct page_pool *pool = &reader->pools[section->kind];
+	bool runs_forwards = start - pool->run_end < pool->run_size;
+
+	pool->run_size = runs_forwards ? least(2 * pool->run_size, LONGEST_RUN) : PAGE_BYTES;
+
+	size_t size = least(pool->run_size, room);
+	bool is_read = reader->read(section, start, bytes, size);
+
+	for (pool->run_end = start; pool->run_end < start + size; pool->run_end += PAGE_BYTES) {
+		if (page->section)
+			page->section->window_size = 0;
+		*page++ = (struct page){is_read ? section : NULL, pool->run_end};
+	}
+	return is_read;
+}
+
 bool dw_turn_page(struct dw_cursor *cursor)
 {
 	struct dw_section *section = cursor->section;
-	struct dw_reader *reader = section->file->reader;
-	struct page_pool *pool = &reader->pools[section->kind];
-	unsigned bits = kinds[section->kind].page_bits;
-	size_t size = (size_t)1 << bits, start = cursor->at & ~(size - 1);
-	size_t slot = ((start >> bits) + (size_t)section->file->number * 11) % PAGE_SLOTS;
-	struct page *page = &pool->pages[slot];
+	struct page_pool *pool = &section->file->reader->pools[section->kind];
+	size_t slots = (size_t)1 << kinds[section->kind].slot_bits;
+	size_t slot = (cursor->at / PAGE_BYTES + (size_t)section->file->number * 11) & (slots - 1);
+	size_t start = cursor->at - cursor->at % PAGE_BYTES, size = 0;
 
 	if (!dw_more(cursor))
 		return dw_fail(cursor, "the data ends too soon");
-	if (!pool->bytes)
-		pool->bytes = malloc(size * PAGE_SLOTS);
-	if (!pool->bytes)
+	if (!pool->pages)
+		pool->pages = calloc(slots, sizeof(struct page) + PAGE_BYTES);
+	if (!pool->pages)
 		return dw_fail(cursor, dw_no_memory);
 
-	uint8_t *bytes = pool->bytes + slot * size;
+	struct page *page = &pool->pages[slot];
+	uint8_t *bytes = (uint8_t *)&pool->pages[slots] + slot * PAGE_BYTES;
+	size_t room = least(least((slots - slot) * PAGE_BYTES, LONGEST_RUN), section->size - start);
 
-	if (size > section->size - start)
-		size = section->size - start;
-	if (page->section != section || page->start != start) {
-		if (page->section)
-			page->section->window_size = 0;
-		page->section = NULL;
-		if (!reader->read(section, start, bytes, size))
-			return dw_fail(cursor, dw_unreadable);
-		*page = (struct page){section, start};
-	}
+	if ((page->section != section || page->start != start) &&
+	    !read_run(section, start, page, bytes, room))
+		return dw_fail(cursor, dw_unreadable);
+	for (; size < room && page->section == section && page->start == start + size; page++)
+		size += PAGE_BYTES;
 	section->window = bytes;
 	section->window_start = start;
-	section->window_size = size;
+	section->window_size = least(size, room);
 	return true;
 }
 
