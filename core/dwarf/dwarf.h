@@ -2,6 +2,8 @@
 #ifndef CORE_DWARF_DWARF_H
 #define CORE_DWARF_DWARF_H
 
+#include <sys/types.h>
+
 #include "core/elf/elf.h"
 #include "core/source/names.h"
 #include "core/source/source.h"
@@ -183,6 +185,21 @@ const char *dwarf_qualified_name(struct dwarf *dwarf, const struct dw_entry *ent
 bool dwarf_has_qualified_names(const struct dw_unit *unit);
 void dwarf_release_names(struct dwarf *dwarf);
 
+/* ---- scout.c: a second process that tests the later half of a large file's units ---- */
+
+struct name_filter;
+
+/* Without one, it is all zeros. */
+struct scout {
+	pid_t process;
+	volatile size_t *ruled_out; /* shared with it: the ends of units, by their numbers */
+};
+
+void scout_send(struct name_filter *filter);
+/* Whether it has found, by now, that the filter does not pass the unit. */
+bool scout_rules_out(const struct name_filter *filter, const struct dw_unit *unit);
+void scout_recall(struct scout *scout);
+
 /* ---- filter.c: rules out, cheaply, units and names that cannot match some globs ---- */
 
 struct needle {
@@ -199,6 +216,7 @@ struct name_filter {
 	struct {
 		VECTOR_OF(struct needle);
 	} needles;
+	struct scout scout;
 };
 
 void name_filter_start(struct name_filter *filter, struct dwarf *dwarf,

@@ -13,7 +13,7 @@
 enum {
 	MAX_ROOT_START = 10, /* two bytes of an abbreviation code, and an offset */
 	OFFSET_BITS = 1 << 21,
-	STRING_STRIDE = 1 << 18, /* all patterns search this much before any reads on */
+	STRIDE = 1 << 16, /* of a section: it is searched for everything before more is read */
 };
 
 /* Text that every name which matches a pattern must hold. */
@@ -59,13 +59,18 @@ bool name_filter_mark(struct name_filter *filter, size_t offset)
 	return *byte != before;
 }
 
-/* Marks every place where a name that holds the literal could start. */
-static void mark_strings(struct name_filter *filter, const struct literal *literal, size_t start)
+/* The bytes in which a match of `size` would start within the next stride. */
+static struct dw_cursor stride_of(struct dw_cursor rest, size_t size)
 {
-	struct dw_cursor cursor = dw_cursor(main_section(filter->dwarf, DW_STR), start);
+	if (rest.end - rest.at > STRIDE + size - 1)
+		rest.end = rest.at + STRIDE + size - 1;
+	return rest;
+}
 
-	if (cursor.end - start > STRING_STRIDE + literal->size - 1)
-		cursor.end = start + STRING_STRIDE + literal->size - 1;
+/* Marks every place where a name that holds the literal could start. */
+static void mark_strings(struct name_filter *filter, const struct literal *literal,
+                         struct dw_cursor cursor)
+{
 	for (size_t marked = 0; dw_find(&cursor, literal->text, literal->size);
 	     marked = cursor.at++) {
 		name_filter_mark(filter, cursor.at);
@@ -87,11 +92,14 @@ static bool may_have_foreign_origins(const struct name_filter *filter)
 	/* Only a glob is found by its qualifiers. */
 	size_t count = COUNT_OF(pairs) - !filter->passes_qualified_names;
 
-	for (size_t i = 0; i < count; i++) {
-		struct dw_cursor cursor = dw_cursor(main_section(filter->dwarf, DW_ABBREV), 0);
+	for (struct dw_cursor rest = dw_cursor(main_section(filter->dwarf, DW_ABBREV), 0);
+	     dw_more(&rest); rest.at += STRIDE) {
+		for (size_t i = 0; i < count; i++) {
+			struct dw_cursor cursor = stride_of(rest, sizeof(pairs[i]));
 
-		if (dw_find(&cursor, pairs[i], sizeof(pairs[i])))
-			return true;
+			if (dw_find(&cursor, pairs[i], sizeof(pairs[i])))
+				return true;
+		}
 	}
 	return false;
 }
@@ -108,20 +116,22 @@ void name_filter_start(struct name_filter *filter, struct dwarf *dwarf,
 	for_each (pattern, patterns)
 		find_literal(filter, *pattern, vector_add(&literals));
 	for (struct dw_cursor rest = dw_cursor(main_section(dwarf, DW_STR), 0);
-	     !filter->passes_every_name && literals.count && dw_more(&rest);
-	     rest.at += STRING_STRIDE)
+	     !filter->passes_every_name && literals.count && dw_more(&rest); rest.at += STRIDE)
 		for_each (literal, &literals)
-			mark_strings(filter, literal, rest.at);
+			mark_strings(filter, literal, stride_of(rest, literal->size));
 	vector_free(&literals);
 	filter->passes_every_unit |= filter->passes_every_name ||
 	                             filter->needles.count > DW_FINDS_PER_WALK ||
 	                             dwarf->main->contents.supplement;
-	filter->has_foreign_origins =
-	        !filter->passes_every_unit && patterns->count && may_have_foreign_origins(filter);
+	if (filter->passes_every_unit || !patterns->count)
+		return;
+	filter->has_foreign_origins = may_have_foreign_origins(filter);
+	scout_send(filter);
 }
 
 void name_filter_release(struct name_filter *filter)
 {
+	scout_recall(&filter->scout);
 	free(filter->offsets);
 	vector_free(&filter->needles);
 }
@@ -188,6 +198,8 @@ static bool may_be_skeleton(const struct dw_unit *unit)
 
 bool name_filter_passes_unit(struct name_filter *filter, struct dw_unit *unit)
 {
+	if (scout_rules_out(filter, unit))
+		return false;
 	return filter->passes_every_unit || may_be_skeleton(unit) ||
 	       holds_needle(filter, unit,
 	                    (struct dw_cursor){unit->section, unit->root, unit->end}) ||
