@@ -156,12 +156,15 @@ static void look_up(struct lookup *lookup)
 const struct place *place_of(enum space space, uint32_t process, uint64_t address,
                              enum place_kind kind)
 {
-	static struct lookup cache[1 << CACHE_BITS];
+	static struct lookup *cache;
 	static struct place nowhere;
 	struct program *program = NULL;
 
 	if (!address || (space == USER_SPACE && !(program = program_at(process, &address))))
 		return &nowhere;
+	if (!cache)
+		cache = allocate(sizeof(*cache) << CACHE_BITS);
+
 	/* Either of two slots will do, so that two busy addresses do not take turns. */
 	uint32_t hash = ((uint32_t)address + kind) * 0x9e3779b1U;
 	struct lookup *slots = &cache[hash >> (32 - CACHE_BITS) & ~1U];
