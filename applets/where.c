@@ -1,6 +1,7 @@
 /* where: from addresses and kernel logs to source lines and members. */
 #include "applets/where.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "core/base/file.h"

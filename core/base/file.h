@@ -2,8 +2,6 @@
 #ifndef CORE_BASE_FILE_H
 #define CORE_BASE_FILE_H
 
-#include <stdio.h>
-
 #include "core/base/base.h"
 
 struct file {
@@ -28,13 +26,19 @@ bool read_all(int descriptor, const char *path, struct text *text);
 
 /* A file that appears whole or not at all, also when the program exits or is interrupted. */
 struct new_file {
-	const char *path;
-	char *temporary_path;
-	FILE *stream;
+	struct file file;
+	uint64_t offset; /* where the next bytes go */
+	int error;       /* of the first write that failed */
 };
 
 /* One at a time. The file is private until it is committed with `mode`, less the umask. */
 bool new_file_open(struct new_file *file, const char *path);
+/* One that never appears, on the same disk as `path`. */
+bool scratch_file_open(struct new_file *file, const char *path);
+void new_file_write(struct new_file *file, const void *bytes, size_t size);
+void new_file_write_integer(struct new_file *file, size_t size, bool big_endian, uint64_t value);
+/* Fails if any write has. Committing asks this too. */
+bool new_file_is_sound(const struct new_file *file);
 bool new_file_commit(struct new_file *file, unsigned mode);
 
 #endif

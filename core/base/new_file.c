@@ -1,6 +1,8 @@
 /* Files that appear whole or not at all. */
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +43,22 @@ static void discard_on_death(void)
 	}
 }
 
+/* Fills in the end of the temporary name. */
+static bool create(struct new_file *file, const char *path, char *temporary_path)
+{
+	*file = (struct new_file){
+	        .file = {path, .descriptor = mkostemp(temporary_path, O_CLOEXEC)}};
+	return file->file.descriptor >= 0 || fail_errno("cannot create %s", path);
+}
+
+bool scratch_file_open(struct new_file *file, const char *path)
+{
+	char *temporary_path = format("%s.XXXXXX", path);
+
+	return create(file, path, temporary_path) &&
+	       (unlink(temporary_path) == 0 || fail_errno("cannot remove %s", temporary_path));
+}
+
 bool new_file_open(struct new_file *file, const char *path)
 {
 	struct stat status;
@@ -48,33 +66,56 @@ bool new_file_open(struct new_file *file, const char *path)
 	/* Renaming onto a name such as /dev/null would replace the device. */
 	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
 		return fail("%s exists and is not a regular file; choose another name", path);
-	*file = (struct new_file){.path = path, .temporary_path = format("%s.XXXXXX", path)};
+	char *temporary_path = format("%s.XXXXXX", path);
+
 	discard_unfinished();
 	discard_on_death();
-	unfinished = file->temporary_path;
-	int descriptor = mkostemp(file->temporary_path, O_CLOEXEC);
-
-	if (descriptor < 0)
+	unfinished = temporary_path;
+	if (!create(file, path, temporary_path))
 		unfinished = NULL;
-	else
-		file->stream = fdopen(descriptor, "w+");
-	return file->stream || fail_errno("cannot create %s", path);
+	return unfinished;
+}
+
+void new_file_write(struct new_file *file, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size && !file->error;) {
+		ssize_t length = pwrite(file->file.descriptor, (const char *)bytes + done,
+		                        size - done, (off_t)(file->offset + done));
+
+		if (length < 0)
+			file->error = errno;
+		else
+			done += (size_t)length;
+	}
+	file->offset += size;
+}
+
+void new_file_write_integer(struct new_file *file, size_t size, bool big_endian, uint64_t value)
+{
+	uint8_t bytes[sizeof(value)];
+
+	store_integer(bytes, size, big_endian, value);
+	new_file_write(file, bytes, size);
+}
+
+bool new_file_is_sound(const struct new_file *file)
+{
+	errno = file->error;
+	return !errno || fail_errno("cannot write %s", file->file.path);
 }
 
 bool new_file_commit(struct new_file *file, unsigned mode)
 {
-	int descriptor = fileno(file->stream);
+	int descriptor = file->file.descriptor;
 	mode_t mask = umask(0);
 
 	umask(mask);
-	bool succeeded = (fflush(file->stream) == 0 && !ferror(file->stream) &&
-	                  fchmod(descriptor, mode & ~mask) == 0 && fsync(descriptor) == 0 &&
-	                  rename(file->temporary_path, file->path) == 0) ||
-	                 fail_errno("cannot write %s", file->path);
-
-	fclose(file->stream);
-	if (!succeeded)
+	if (!file->error && (fchmod(descriptor, mode & ~mask) != 0 || fsync(descriptor) != 0 ||
+	                     rename(unfinished, file->file.path) != 0))
+		file->error = errno;
+	close(descriptor);
+	if (file->error)
 		discard_unfinished();
 	unfinished = NULL;
-	return succeeded;
+	return new_file_is_sound(file);
 }

@@ -76,7 +76,7 @@ static bool save_file(const char *path, const struct events *events)
 		return unlink(path) == 0 || errno == ENOENT || fail_errno("cannot remove %s", path);
 	if (!events_print(&text, events, true) || !new_file_open(&file, path))
 		return false;
-	fwrite(text.items, 1, text.count, file.stream);
+	new_file_write(&file, text.items, text.count);
 	vector_free(&text);
 	return new_file_commit(&file, 0600);
 }

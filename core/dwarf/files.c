@@ -1,4 +1,6 @@
 /* The files behind the source: the main one, dwz's supplement, and split DWARF's .dwo and .dwp. */
+#include <stdio.h>
+
 #include "core/dwarf/dwarf.h"
 
 static struct debug_file *file_of(const struct dw_section *section)

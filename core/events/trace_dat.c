@@ -23,8 +23,7 @@ static struct {
 	/* The kernel's symbols take megabytes, so they come only when a record needs them. */
 	bool needs_symbols;
 	struct new_file file;
-	FILE *spool; /* full pages, each after its CPU's number */
-	size_t size; /* of the file, until the pages come */
+	struct new_file spool; /* full pages, each after its CPU's number */
 	struct cpu *cpus;
 	struct {
 		VECTOR_OF(const struct event_format *);
@@ -35,13 +34,8 @@ static struct {
 
 bool dat_open(const char *path)
 {
-	if (!new_file_open(&dat.file, path))
+	if (!new_file_open(&dat.file, path) || !scratch_file_open(&dat.spool, path))
 		return false;
-	char *spool_path = format("%s.XXXXXX", path);
-	int descriptor = mkostemp(spool_path, O_CLOEXEC);
-
-	if (descriptor < 0 || unlink(spool_path) != 0 || !(dat.spool = fdopen(descriptor, "w+")))
-		return fail_errno("cannot make a file beside %s", path);
 	dat.cpus = allocate(possible_cpus() * sizeof(*dat.cpus));
 	for (uint32_t cpu = 0; cpu < possible_cpus(); cpu++) {
 		dat.cpus[cpu].page.bytes = allocate(kernel_layout.page_size);
@@ -56,8 +50,8 @@ static void spool_page(uint32_t number)
 
 	if (!cpu->has_records)
 		return;
-	fwrite(&number, sizeof(number), 1, dat.spool);
-	fwrite(cpu->page.bytes, kernel_layout.page_size, 1, dat.spool);
+	new_file_write(&dat.spool, &number, sizeof(number));
+	new_file_write(&dat.spool, cpu->page.bytes, kernel_layout.page_size);
 	cpu->page_count++;
 	cpu->has_records = cpu->page.follows_loss = false;
 	page_clear(&cpu->page);
@@ -83,11 +77,6 @@ void dat_mark_loss(uint32_t cpu)
 	dat.cpus[cpu].page.follows_loss = true;
 }
 
-static bool spool_is_sound(void)
-{
-	return !ferror(dat.spool) || fail_errno("cannot write %s", dat.file.path);
-}
-
 bool dat_add(const struct record *record)
 {
 	static struct text payload;
@@ -103,7 +92,7 @@ bool dat_add(const struct record *record)
 		append(&stack);
 		dat.needs_symbols = true;
 	}
-	return spool_is_sound();
+	return new_file_is_sound(&dat.spool);
 }
 
 void dat_add_format(const struct event_format *event)
@@ -119,15 +108,12 @@ void dat_add_format(const struct event_format *event)
 
 static void put_bytes(const void *bytes, size_t size)
 {
-	dat.size += fwrite(bytes, 1, size, dat.file.stream);
+	new_file_write(&dat.file, bytes, size);
 }
 
 static void put_number(size_t size, uint64_t number)
 {
-	uint8_t bytes[8];
-
-	store_integer(bytes, size, records_are_big_endian, number);
-	put_bytes(bytes, size);
+	new_file_write_integer(&dat.file, size, records_are_big_endian, number);
 }
 
 static void put_32(size_t number)
@@ -154,10 +140,9 @@ static void put_file(size_t size_of_size, const char *name)
 	     size += (size_t)length)
 		put_bytes(block, (size_t)length);
 	close(input);
-	fseeko(dat.file.stream, -(off_t)(size + size_of_size), SEEK_END);
+	dat.file.offset -= size_of_size + size;
 	put_number(size_of_size, size);
-	dat.size -= size_of_size;
-	fseeko(dat.file.stream, 0, SEEK_END);
+	dat.file.offset += size;
 }
 
 static void put_group(const char *group)
@@ -206,7 +191,7 @@ static void put_headers(const char *buffer, const char *tasks)
 static void put_page_table(void)
 {
 	uint32_t page_size = kernel_layout.page_size, cpu_count = possible_cpus();
-	size_t table_end = dat.size + (size_t)cpu_count * 16;
+	size_t table_end = (size_t)dat.file.offset + (size_t)cpu_count * 16;
 	size_t padding = -table_end & (page_size - 1);
 	uint64_t offset = table_end + padding;
 
@@ -223,15 +208,15 @@ static void put_page_table(void)
 static bool put_pages(uint32_t number)
 {
 	struct cpu *cpu = &dat.cpus[number];
-	struct file spool = {dat.file.path, .descriptor = fileno(dat.spool)};
+	const struct file *spool = &dat.spool.file;
 	uint32_t page_size = kernel_layout.page_size, owner;
 
 	for (uint64_t offset = 0; cpu->page_count; offset += sizeof(owner) + page_size) {
-		if (!file_read(&spool, offset, &owner, sizeof(owner)))
+		if (!file_read(spool, offset, &owner, sizeof(owner)))
 			return false;
 		if (owner != number)
 			continue;
-		if (!file_read(&spool, offset + sizeof(owner), cpu->page.bytes, page_size))
+		if (!file_read(spool, offset + sizeof(owner), cpu->page.bytes, page_size))
 			return false;
 		put_bytes(cpu->page.bytes, page_size);
 		cpu->page_count--;
@@ -245,8 +230,7 @@ bool dat_finish(const char *buffer, const char *tasks)
 		spool_page(cpu);
 	if (dat.oversized)
 		tell(QUIET, "left out %zu records that are larger than a page", dat.oversized);
-	fflush(dat.spool);
-	if (!spool_is_sound())
+	if (!new_file_is_sound(&dat.spool))
 		return false;
 	put_headers(buffer, tasks);
 	put_page_table();

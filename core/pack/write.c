@@ -14,7 +14,7 @@ enum {
 struct packing {
 	const struct pack_request *request;
 	struct pack_summary *summary;
-	struct output output;
+	struct new_file file;
 	struct table_writer images;
 	struct strings folders; /* each pattern of `only`, as a folder */
 	struct set matched;     /* the patterns that have matched anything */
@@ -305,7 +305,7 @@ static bool write_image(struct packing *packing, struct source *source)
 		return false;
 	for (enum table table = 0; table < TABLE_IMAGES; table++) {
 		show_progress(packing, table ? 100 - TABLE_IMAGES + table : DEFLATING_PERCENT);
-		if (!write_table(&packing->output, &writer->tables[table], table, &packing->images))
+		if (!write_table(&packing->file, &writer->tables[table], table, &packing->images))
 			return false;
 	}
 	end_record(&packing->images, packing->images.records.count);
@@ -316,18 +316,16 @@ static bool write_image(struct packing *packing, struct source *source)
 bool pack_write(const struct pack_request *request, struct pack_summary *summary)
 {
 	struct packing packing = {.request = request, .summary = summary};
-	struct output *output = &packing.output;
-	struct new_file file;
+	struct new_file *file = &packing.file;
 
 	for_each (pattern, &request->only)
 		strings_add(&packing.folders,
 		            format("%s%s*", *pattern, has_suffix(*pattern, "/") ? "" : "/"));
-	if (!new_file_open(&file, request->path))
+	if (!new_file_open(file, request->path))
 		return false;
-	output->stream = file.stream;
-	output_bytes(output, PACK_MAGIC, MAGIC_SIZE);
-	output_integer(output, VERSION_SIZE, PACK_VERSION);
-	output_integer(output, OFFSET_SIZE, 0); /* the root's, which comes last */
+	new_file_write(file, PACK_MAGIC, MAGIC_SIZE);
+	write_integer(file, VERSION_SIZE, PACK_VERSION);
+	write_integer(file, OFFSET_SIZE, 0); /* the root's, which comes last */
 	for_each (source, &request->sources)
 		if (!write_image(&packing, *source))
 			return false;
@@ -338,13 +336,12 @@ bool pack_write(const struct pack_request *request, struct pack_summary *summary
 	if (summary->missing_source_files && !summary->source_files)
 		return fail("none of the source files was found; give their directory with -s");
 
-	uint64_t root = output->offset;
+	uint64_t root = file->offset;
 
-	if (!write_table(output, &packing.images, TABLE_IMAGES, NULL))
+	if (!write_table(file, &packing.images, TABLE_IMAGES, NULL))
 		return false;
-	summary->size = output->offset;
-	if (fseeko(file.stream, MAGIC_SIZE + VERSION_SIZE, SEEK_SET) != 0)
-		return fail_errno("cannot write %s", request->path);
-	output_integer(output, OFFSET_SIZE, root);
-	return new_file_commit(&file, 0666);
+	summary->size = file->offset;
+	file->offset = MAGIC_SIZE + VERSION_SIZE;
+	write_integer(file, OFFSET_SIZE, root);
+	return new_file_commit(file, 0666);
 }

@@ -7,19 +7,6 @@ enum {
 	DEFLATE_LEVEL = 7 /* higher ones take much longer, to save under 1% */
 };
 
-void output_bytes(struct output *output, const void *bytes, size_t size)
-{
-	output->offset += fwrite(bytes, 1, size, output->stream);
-}
-
-void output_integer(struct output *output, size_t size, uint64_t number)
-{
-	uint8_t bytes[8];
-
-	store_integer(bytes, size, false, number);
-	output_bytes(output, bytes, size);
-}
-
 void add_pair(struct pairs *pairs, uint64_t key, uint64_t value)
 {
 	if (!pairs->count || vector_last(pairs)->key != key || vector_last(pairs)->value != value)
@@ -217,7 +204,7 @@ static size_t deflate_parts(struct text *stored, const struct text *parts, size_
 	return stream.total_in;
 }
 
-static bool write_block(struct output *output, struct text *parts, size_t field_count)
+static bool write_block(struct new_file *file, struct text *parts, size_t field_count)
 {
 	struct text stored = {0};
 	size_t size = deflate_parts(&stored, parts, PART_FIELDS + field_count);
@@ -226,9 +213,9 @@ static bool write_block(struct output *output, struct text *parts, size_t field_
 		return fail("a function or a file needs more than a pack's limit of %d MiB; leave "
 		            "it out with --only",
 		            MAX_BLOCK_SIZE >> 20);
-	output_integer(output, LENGTH_SIZE, stored.count);
-	output_integer(output, LENGTH_SIZE, size);
-	output_bytes(output, stored.items, stored.count);
+	write_integer(file, LENGTH_SIZE, stored.count);
+	write_integer(file, LENGTH_SIZE, size);
+	new_file_write(file, stored.items, stored.count);
 	vector_free(&stored);
 	for (size_t part = 0; part < PART_COUNT; part++)
 		vector_free(&parts[part]);
@@ -248,7 +235,7 @@ static void add_running(struct table_writer *table, uint32_t contents, struct te
 	}
 }
 
-bool write_table(struct output *output, struct table_writer *table, enum table kind,
+bool write_table(struct new_file *file, struct table_writer *table, enum table kind,
                  struct table_writer *image)
 {
 	const struct table_layout *layout = &table_layouts[kind];
@@ -262,7 +249,7 @@ bool write_table(struct output *output, struct table_writer *table, enum table k
 	sort_pairs(&table->records);
 	for_each (record, &table->records) {
 		if (!parts[PART_DIRECTORY].count) {
-			add_pair(&blocks, key = record->key, output->offset);
+			add_pair(&blocks, key = record->key, file->offset);
 			memset(table->running, 0, sizeof(table->running));
 		}
 		add_number(&parts[PART_DIRECTORY], record->key - key);
@@ -272,7 +259,7 @@ bool write_table(struct output *output, struct table_writer *table, enum table k
 		              layout->field_count, &parts[PART_DIRECTORY]);
 		if ((record == vector_last(&table->records) ||
 		     (image && parts_size(parts) >> 10 >= layout->block_kib)) &&
-		    !write_block(output, parts, layout->field_count))
+		    !write_block(file, parts, layout->field_count))
 			return false;
 	}
 	if (image) {

@@ -2,8 +2,7 @@
 #ifndef CORE_PACK_WRITER_H
 #define CORE_PACK_WRITER_H
 
-#include <stdio.h>
-
+#include "core/base/file.h"
 #include "core/pack/format.h"
 #include "core/pack/set.h"
 
@@ -65,14 +64,11 @@ struct writer {
 	struct table_writer tables[TABLE_IMAGES];
 };
 
-struct output {
-	FILE *stream;
-	uint64_t offset;
-};
-
-/* A failure stays in the stream until the file is committed. */
-void output_bytes(struct output *output, const void *bytes, size_t size);
-void output_integer(struct output *output, size_t size, uint64_t number);
+/* A pack's integers are little-endian. */
+static inline void write_integer(struct new_file *file, size_t size, uint64_t number)
+{
+	new_file_write_integer(file, size, false, number);
+}
 
 void add_pair(struct pairs *pairs, uint64_t key, uint64_t value);
 /* By key and then by value, with no repeats. */
@@ -93,7 +89,7 @@ void end_record(struct table_writer *table, uint64_t key);
 /* Ends a record whose key is its number, and gives that. An equal one keeps its earlier number. */
 uint32_t end_numbered_record(struct table_writer *table);
 /* Writes the table's blocks, lists them in `image`'s draft if given, and frees the table. */
-bool write_table(struct output *output, struct table_writer *table, enum table kind,
+bool write_table(struct new_file *file, struct table_writer *table, enum table kind,
                  struct table_writer *image);
 void table_free(struct table_writer *table);
 
