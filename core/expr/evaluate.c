@@ -1,165 +1,168 @@
 #include "core/expr/expr.h"
 
-static const struct operand missing = {.is_missing = true};
+/* Each of these leaves its result in `value`, and is false if there is none. */
 
-static struct operand truth(bool value)
+static bool set_truth(struct operand *value, bool truth)
 {
-	return (struct operand){.bits = value};
+	*value = (struct operand){.bits = truth};
+	return true;
 }
 
-static struct operand unary(const struct expr *expr, struct operand operand)
+static bool unary(const struct expr *expr, struct operand *value)
 {
-	if (operand.is_missing || operand.text)
-		return missing;
 	switch (expr->op) {
 	case EXPR_CAST:
-		operand.bits = expr->value < 0
-		                       ? (uint64_t)sign_extend(operand.bits, (unsigned)-expr->value)
-		                       : zero_extend(operand.bits, (unsigned)expr->value);
-		operand.is_unsigned = expr->value == 64;
-		return operand;
+		value->bits = expr->value < 0
+		                      ? (uint64_t)sign_extend(value->bits, (unsigned)-expr->value)
+		                      : zero_extend(value->bits, (unsigned)expr->value);
+		value->is_unsigned = expr->value == 64;
+		return true;
 	case EXPR_NEGATE:
-		operand.bits = -operand.bits;
-		return operand;
+		value->bits = -value->bits;
+		return true;
 	case EXPR_COMPLEMENT:
-		operand.bits = ~operand.bits;
-		return operand;
-	case EXPR_NOT:
-		return truth(!operand.bits);
+		value->bits = ~value->bits;
+		return true;
 	default:
-		return missing;
+		return expr->op == EXPR_NOT && set_truth(value, !value->bits);
 	}
 }
 
-static struct operand compare_texts(enum expr_op op, const char *left, const char *right)
+static bool compare_texts(enum expr_op op, struct operand *value, const char *right)
 {
+	const char *left = value->text;
+
 	if (!left || !right)
-		return missing;
+		return false;
 	if (op == EXPR_MATCHES)
-		return truth(glob_matches(right, left));
-	if (op == EXPR_EQUAL || op == EXPR_NOT_EQUAL)
-		return truth(same(left, right) == (op == EXPR_EQUAL));
-	return missing;
+		return set_truth(value, glob_matches(right, left));
+	return (op == EXPR_EQUAL || op == EXPR_NOT_EQUAL) &&
+	       set_truth(value, same(left, right) == (op == EXPR_EQUAL));
 }
 
-static bool is_negative(struct operand operand)
+static bool compare(enum expr_op op, struct operand *value, uint64_t right)
 {
-	return !operand.is_unsigned && (int64_t)operand.bits < 0;
+	enum {
+		BELOW = 1,
+		SAME = 2,
+		ABOVE = 4
+	};
+	/* From EXPR_LESS on, the orders in which each holds. */
+	static const uint8_t orders[] = {BELOW,        BELOW | SAME, ABOVE,
+	                                 ABOVE | SAME, SAME,         BELOW | ABOVE};
+	bool is_less =
+	        value->is_unsigned ? value->bits < right : (int64_t)value->bits < (int64_t)right;
+
+	return op >= EXPR_LESS && op <= EXPR_NOT_EQUAL &&
+	       set_truth(value, orders[op - EXPR_LESS] & (is_less                ? BELOW
+	                                                  : value->bits == right ? SAME
+	                                                                         : ABOVE));
+}
+
+static bool is_negative(const struct operand *type, uint64_t bits)
+{
+	return !type->is_unsigned && (int64_t)bits < 0;
 }
 
 /* Works on magnitudes, so that no quotient overflows. */
-static uint64_t divide(enum expr_op op, struct operand left, struct operand right)
+static bool divide(enum expr_op op, struct operand *value, uint64_t right)
 {
-	uint64_t dividend = is_negative(left) ? -left.bits : left.bits;
-	uint64_t divisor = is_negative(right) ? -right.bits : right.bits;
+	bool left_is_negative = is_negative(value, value->bits),
+	     right_is_negative = is_negative(value, right);
+	uint64_t dividend = left_is_negative ? -value->bits : value->bits;
+	uint64_t divisor = right_is_negative ? -right : right;
 
-	if (op == EXPR_MODULO)
-		return is_negative(left) ? -(dividend % divisor) : dividend % divisor;
-	return is_negative(left) != is_negative(right) ? -(dividend / divisor) : dividend / divisor;
+	if (!divisor)
+		return false;
+	value->bits = op == EXPR_MODULO ? dividend % divisor : dividend / divisor;
+	if (left_is_negative != (op == EXPR_DIVIDE && right_is_negative))
+		value->bits = -value->bits;
+	return true;
 }
 
-static struct operand shift(enum expr_op op, struct operand operand, uint64_t count)
+static bool shift(enum expr_op op, struct operand *value, uint64_t count)
 {
-	uint64_t fill = op == EXPR_SHIFT_RIGHT && is_negative(operand) ? UINT64_MAX : 0;
+	uint64_t fill = op == EXPR_SHIFT_RIGHT && is_negative(value, value->bits) ? UINT64_MAX : 0;
 
 	if (count >= 64)
-		operand.bits = fill;
+		value->bits = fill;
 	else if (op == EXPR_SHIFT_LEFT)
-		operand.bits <<= count;
+		value->bits <<= count;
 	else
-		operand.bits = (operand.bits ^ fill) >> count ^ fill;
-	return operand;
+		value->bits = (value->bits ^ fill) >> count ^ fill;
+	return true;
 }
 
-static struct operand binary(enum expr_op op, struct operand left, struct operand right)
+static bool binary(enum expr_op op, struct operand *value, const struct operand *right)
 {
-	if (left.is_missing || right.is_missing)
-		return missing;
-	if (left.text || right.text)
-		return compare_texts(op, left.text, right.text);
+	if (value->text || right->text)
+		return compare_texts(op, value, right->text);
 	if (op == EXPR_SHIFT_LEFT || op == EXPR_SHIFT_RIGHT)
-		return shift(op, left, right.bits);
-
-	left.is_unsigned = right.is_unsigned = left.is_unsigned || right.is_unsigned;
-	bool is_equal = left.bits == right.bits;
-	bool is_less = left.is_unsigned ? left.bits < right.bits
-	                                : (int64_t)left.bits < (int64_t)right.bits;
-
+		return shift(op, value, right->bits);
+	value->is_unsigned |= right->is_unsigned;
 	switch (op) {
 	case EXPR_MULTIPLY:
-		left.bits *= right.bits;
-		return left;
+		value->bits *= right->bits;
+		return true;
 	case EXPR_DIVIDE:
 	case EXPR_MODULO:
-		if (!right.bits)
-			return missing;
-		left.bits = divide(op, left, right);
-		return left;
+		return divide(op, value, right->bits);
 	case EXPR_ADD:
-		left.bits += right.bits;
-		return left;
+		value->bits += right->bits;
+		return true;
 	case EXPR_SUBTRACT:
-		left.bits -= right.bits;
-		return left;
+		value->bits -= right->bits;
+		return true;
 	case EXPR_AND:
-		left.bits &= right.bits;
-		return left;
+		value->bits &= right->bits;
+		return true;
 	case EXPR_XOR:
-		left.bits ^= right.bits;
-		return left;
+		value->bits ^= right->bits;
+		return true;
 	case EXPR_OR:
-		left.bits |= right.bits;
-		return left;
-	case EXPR_LESS:
-		return truth(is_less);
-	case EXPR_LESS_EQUAL:
-		return truth(is_less || is_equal);
-	case EXPR_GREATER:
-		return truth(!is_less && !is_equal);
-	case EXPR_GREATER_EQUAL:
-		return truth(!is_less);
-	case EXPR_EQUAL:
-		return truth(is_equal);
-	case EXPR_NOT_EQUAL:
-		return truth(!is_equal);
+		value->bits |= right->bits;
+		return true;
 	default:
-		return missing;
+		return compare(op, value, right->bits);
 	}
 }
 
-/* One side that settles the answer does so even when the other is missing. */
-static struct operand logical(bool settling, struct operand left, struct operand right)
+static bool evaluate(const struct expr *expr, const struct operand *operands, struct operand *value)
 {
-	if ((!left.is_missing && !!left.bits == settling) ||
-	    (!right.is_missing && !!right.bits == settling))
-		return truth(settling);
-	return left.is_missing || right.is_missing ? missing : truth(!settling);
+	struct operand right;
+
+	if (expr->op == EXPR_FIELD && operands) {
+		*value = operands[expr->value];
+		return !value->is_missing;
+	}
+	*value = (struct operand){(uint64_t)expr->value, .text = expr->name};
+	if (expr->op < EXPR_FIRST_UNARY)
+		return expr->op == EXPR_CONSTANT || expr->op == EXPR_STRING;
+
+	bool has_left = evaluate(expr->left, operands, value);
+
+	if (expr->op < EXPR_FIRST_BINARY)
+		return has_left && !value->text && unary(expr, value);
+	if (expr->op == EXPR_CHOICE)
+		return has_left && evaluate(value->bits ? expr->right->left : expr->right->right,
+		                            operands, value);
+
+	bool has_right = evaluate(expr->right, operands, &right);
+
+	if (expr->op != EXPR_BOTH && expr->op != EXPR_EITHER)
+		return has_left && has_right && binary(expr->op, value, &right);
+
+	/* One side that settles the answer does so even when the other is missing. */
+	bool settling = expr->op == EXPR_EITHER;
+
+	if ((has_left && !!value->bits == settling) || (has_right && !!right.bits == settling))
+		return set_truth(value, settling);
+	return has_left && has_right && set_truth(value, !settling);
 }
 
 struct operand expr_evaluate(const struct expr *expr, const struct operand *operands)
 {
-	if (expr->op == EXPR_CONSTANT)
-		return (struct operand){.bits = (uint64_t)expr->value};
-	if (expr->op == EXPR_STRING)
-		return (struct operand){.text = expr->name};
-	if (expr->op == EXPR_FIELD && operands)
-		return operands[expr->value];
-	if (expr->op < EXPR_FIRST_UNARY)
-		return missing;
+	struct operand value;
 
-	struct operand left = expr_evaluate(expr->left, operands);
-
-	if (expr->op < EXPR_FIRST_BINARY)
-		return unary(expr, left);
-	if (expr->op == EXPR_CHOICE)
-		return left.is_missing
-		               ? missing
-		               : expr_evaluate(left.bits ? expr->right->left : expr->right->right,
-		                               operands);
-
-	struct operand right = expr_evaluate(expr->right, operands);
-
-	if (expr->op == EXPR_BOTH || expr->op == EXPR_EITHER)
-		return logical(expr->op == EXPR_EITHER, left, right);
-	return binary(expr->op, left, right);
+	return evaluate(expr, operands, &value) ? value : (struct operand){.is_missing = true};
 }
