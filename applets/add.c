@@ -90,8 +90,7 @@ static void report_as_perf(const struct events *events)
 	note("Added new event%s:", events->count > 1 || last->definitions.count > 1 ? "s" : "");
 	for_each (event, events)
 		for (size_t i = 0; i < event->definitions.count; i++)
-			note("  %-20s (%s)", format("%s:%s", event->group, event->name),
-			     summary_of(event));
+			note("  %-20s (%s)", event_label(event), summary_of(event));
 	note("\nYou can now use it in all perf tools, such as:\n\n\tperf record -e %s:%s -aR sleep "
 	     "1\n",
 	     last->group, last->name);
@@ -106,8 +105,8 @@ static void report(const struct call *call, const struct events *events)
 	for_each (event, events) {
 		size_t sites = event->definitions.count;
 
-		print("  %-20s (%s)%s\n", format("%s:%s", event->group, event->name),
-		      summary_of(event), sites > 1 ? format(", at %zu sites", sites) : "");
+		print("  %-20s (%s)%s\n", event_label(event), summary_of(event),
+		      sites > 1 ? format(", at %zu sites", sites) : "");
 	}
 }
 

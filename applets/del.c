@@ -26,7 +26,7 @@ static bool choose(const struct call *call, const struct filters *filters, const
 	struct text spared = {0};
 
 	for_each (event, all) {
-		const char *name = format("%s:%s", event->group, event->name);
+		const char *name = event_label(event);
 
 		if (any_matches(filters, event, !call->as_perf))
 			*vector_add(chosen) = *event;

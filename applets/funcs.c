@@ -21,7 +21,7 @@ static void consider(struct catalogue *catalogue, const struct symbol *symbol)
 	if (!filter_matches(catalogue->filter, symbol->name))
 		return;
 
-	const char *name = copy_string(symbol->name, strlen(symbol->name));
+	const char *name = duplicate(symbol->name);
 	const char *refusal =
 	        symbol_refusal(catalogue->source->image, symbol, catalogue->is_live, false);
 
@@ -71,7 +71,7 @@ static bool add_functions(struct catalogue *catalogue)
 		if (!is_entry_symbol(symbol.name))
 			continue;
 		if (demangles && after_prefix(symbol.name, "_Z")) {
-			symbol.name = format("%s", symbol.name);
+			symbol.name = duplicate(symbol.name);
 			*vector_add(&mangled) = symbol;
 		} else {
 			consider(catalogue, &symbol);

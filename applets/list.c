@@ -29,7 +29,7 @@ static const char *point_text(const struct definition *definition, const struct 
 	else if (place->relative_line)
 		text_add(&text, "%s:%" PRIu32, place->function, place->relative_line);
 	else
-		text_add(&text, "%s", place->function);
+		text_append(&text, place->function);
 	if (definition->is_return)
 		text_add(&text, "%%return");
 	if (place->file)
@@ -42,8 +42,7 @@ static void print_site(const struct event *event, const struct definition *defin
 {
 	const char *target = definition->path ? definition->path : definition->module;
 
-	print("  %-20s (on %s", format("%s:%s", event->group, event->name),
-	      point_text(definition, place));
+	print("  %-20s (on %s", event_label(event), point_text(definition, place));
 	if (target)
 		print(" in %s", target);
 	for_each (field, &definition->fields)

@@ -48,7 +48,7 @@ static void end(struct answer *answer, char bracket)
 	if (answer->as_json)
 		json_close(answer->out, bracket);
 	else if (bracket == '}')
-		text_add(answer->out, "\n");
+		text_append(answer->out, "\n");
 }
 
 /* An empty text for one passing use. */
@@ -211,7 +211,7 @@ static void add_null(struct answer *answer)
 		pointer->offset = pointer->stride = 0;
 		value_spell(&answer->place->routine, pointer, name);
 	} else if (!index) {
-		text_add(name, "%s", register_name(answer, effect->base));
+		text_append(name, register_name(answer, effect->base));
 	}
 	content = routine_word(&answer->place->routine, content);
 	if (!name->count || content >= NULL_PAGE_SIZE)
@@ -231,7 +231,7 @@ static void add_clues(struct answer *answer)
 		         clue->step->address - answer->function->symbol.address,
 		         register_name(answer, clue->number));
 		value_spell(&answer->place->routine, &clue->value, answer->out);
-		text_add(answer->out, "\n");
+		text_append(answer->out, "\n");
 	}
 }
 
@@ -285,10 +285,10 @@ static void add_variables(struct answer *answer)
 /* As one word of a shell command, after a blank. */
 static void add_quoted(struct text *out, const char *word)
 {
-	text_add(out, " '");
+	text_append(out, " '");
 	for (; *word; word++)
 		text_add(out, *word == '\'' ? "'\\%c'" : "%c", *word);
-	text_add(out, "'");
+	text_append(out, "'");
 }
 
 static void add_probe(struct answer *answer)
@@ -303,11 +303,11 @@ static void add_probe(struct answer *answer)
 	if (answer->as_json)
 		return;
 	if (image->kind != IMAGE_KERNEL) {
-		text_add(answer->out, image->kind == IMAGE_MODULE ? " -m" : " -x");
+		text_append(answer->out, image->kind == IMAGE_MODULE ? " -m" : " -x");
 		add_quoted(answer->out, image->name);
 	}
 	add_quoted(answer->out, spec->items);
-	text_add(answer->out, "\n");
+	text_append(answer->out, "\n");
 }
 
 static void add_details(struct answer *answer, bool is_brief)
@@ -342,7 +342,7 @@ static void add_heading(struct answer *answer, const struct address *address)
 	if (answer->as_json)
 		return;
 	if (address->is_logged)
-		text_add(answer->out, place->is_call ? "  calls at " : "  at ");
+		text_append(answer->out, place->is_call ? "  calls at " : "  at ");
 	else if (address->symbol || !place->symbol.name)
 		text_add(answer->out, "%s   ", address->text);
 	else
@@ -368,7 +368,7 @@ bool where_answer(struct place *place, const struct address *address, const stru
 		put(&answer, "error", NULL, failure());
 	}
 	if (answer.as_json)
-		text_add(out, "}\n");
+		text_append(out, "}\n");
 	vector_free(&answer.scratch);
 	return is_found;
 }

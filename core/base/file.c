@@ -93,6 +93,6 @@ void list_directory(const char *path, struct strings *names)
 		return;
 	for (const struct dirent *entry; (entry = readdir(directory));)
 		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
-			strings_add(names, format("%s", entry->d_name));
+			strings_add(names, duplicate(entry->d_name));
 	closedir(directory);
 }

@@ -2,28 +2,28 @@
 
 static void add_quoted(struct text *json, const char *bytes, size_t size)
 {
-	text_add_bytes(json, "\"", 1);
+	text_append(json, "\"");
 	for (const char *end = bytes + size; bytes < end;) {
 		size_t length = printable_length(bytes, (size_t)(end - bytes));
 
 		if (*bytes == '"' || *bytes == '\\')
-			text_add_bytes(json, "\\", 1);
+			text_append(json, "\\");
 		if (length)
 			text_add_bytes(json, bytes, length);
 		else
 			text_add(json, "\\u%04x", (unsigned char)*bytes);
 		bytes += length ? length : 1;
 	}
-	text_add_bytes(json, "\"", 1);
+	text_append(json, "\"");
 }
 
 void json_key(struct text *json, const char *key)
 {
 	if (json->count && !strchr("{[", *vector_last(json)))
-		text_add_bytes(json, ",", 1);
+		text_append(json, ",");
 	if (key) {
 		add_quoted(json, key, strlen(key));
-		text_add_bytes(json, ":", 1);
+		text_append(json, ":");
 	}
 }
 
@@ -44,7 +44,7 @@ void json_bytes(struct text *json, const char *key, const char *bytes, size_t si
 	if (bytes)
 		add_quoted(json, bytes, size);
 	else
-		text_add(json, "null");
+		text_append(json, "null");
 }
 
 void json_string(struct text *json, const char *key, const char *string)
@@ -61,7 +61,7 @@ void json_number(struct text *json, const char *key, uint64_t number)
 void json_bool(struct text *json, const char *key, bool value)
 {
 	json_key(json, key);
-	text_add(json, "%s", value ? "true" : "false");
+	text_append(json, value ? "true" : "false");
 }
 
 void json_print(struct text *json)

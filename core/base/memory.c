@@ -57,6 +57,11 @@ void *arena_copy(struct arena *arena, const void *bytes, size_t size)
 	return size ? memcpy(copy, bytes, size) : copy;
 }
 
+char *arena_string(struct arena *arena, const char *start, size_t length)
+{
+	return memcpy(arena_allocate(arena, length + 1), start, length);
+}
+
 void arena_release(struct arena *arena)
 {
 	while (arena->newest) {

@@ -17,6 +17,7 @@ struct arena {
 /* Zeroed, and aligned for 64-bit integers. */
 void *arena_allocate(struct arena *arena, size_t size);
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
+char *arena_string(struct arena *arena, const char *start, size_t length);
 void arena_release(struct arena *arena);
 
 /* Zeroed memory that lives until exit. */

@@ -63,7 +63,7 @@ static void write_harmless(FILE *stream, const char *layout, va_list arguments, 
 		if (rest < end)
 			text_add(&shown, "\\x%02x", (unsigned char)*rest++);
 	}
-	text_add_bytes(&shown, ending, strlen(ending));
+	text_append(&shown, ending);
 	fwrite(shown.items, 1, shown.count, stream);
 }
 

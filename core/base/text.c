@@ -43,6 +43,18 @@ void text_add(struct text *text, const char *layout, ...)
 	va_end(arguments);
 }
 
+/* Every hit of a trace comes through here, with strings too short to be worth a call. */
+void text_append(struct text *text, const char *string)
+{
+	for (;; text->count++, string++) {
+		char *end = text->capacity - text->count > 1 ? text->items + text->count
+		                                             : text_reserve(text, 1);
+
+		if (!(*end = *string))
+			return;
+	}
+}
+
 void text_add_bytes(struct text *text, const void *bytes, size_t size)
 {
 	char *end = text_reserve(text, size);
@@ -69,6 +81,11 @@ char *copy_string(const char *start, size_t length)
 	char *copy = allocate(length + 1);
 
 	return length ? memcpy(copy, start, length) : copy;
+}
+
+char *duplicate(const char *string)
+{
+	return string ? copy_string(string, strlen(string)) : NULL;
 }
 
 char *text_finish(struct text *text)
@@ -160,6 +177,20 @@ const char *base_name(const char *path)
 	const char *slash = strrchr(path, '/');
 
 	return slash ? slash + 1 : path;
+}
+
+char *path_beside(const char *path, const char *name)
+{
+	return format("%.*s%s", (int)(base_name(path) - path), path, name);
+}
+
+bool take_token(const char **cursor, const char *token)
+{
+	const char *rest = after_prefix(*cursor += strspn(*cursor, BLANKS), token);
+
+	if (rest)
+		*cursor = rest;
+	return rest;
 }
 
 /* Ends the text at `end`, and moves the cursor past that. */

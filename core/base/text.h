@@ -15,6 +15,7 @@ struct text {
 
 void text_add(struct text *text, const char *layout, ...) PRINTF_LIKE(2);
 void text_add_list(struct text *text, const char *layout, va_list arguments);
+void text_append(struct text *text, const char *string);
 void text_add_bytes(struct text *text, const void *bytes, size_t size);
 /* Makes room for `size` more bytes and a NUL, and gives their address. `count` is unchanged. */
 char *text_reserve(struct text *text, size_t size);
@@ -26,6 +27,8 @@ const char *text_string(const struct text *text);
 /* These strings live until exit. */
 char *format(const char *layout, ...) PRINTF_LIKE(1);
 char *copy_string(const char *start, size_t length);
+/* NULL stays NULL. */
+char *duplicate(const char *string);
 /* The text as a string; the text is freed. */
 char *text_finish(struct text *text);
 char *hex_string(const void *bytes, size_t size);
@@ -49,7 +52,11 @@ bool same(const char *left, const char *right);
 const char *after_prefix(const char *string, const char *prefix);
 bool has_suffix(const char *string, const char *suffix);
 const char *base_name(const char *path);
+/* A name in the folder that holds `path`. */
+char *path_beside(const char *path, const char *name);
 #define BLANKS " \t\r\n\v\f"
+/* Moves past any blanks, and then past the token if that comes next. */
+bool take_token(const char **cursor, const char *token);
 /* Ends the next run of non-blanks with a NUL and moves past it. NULL when there is none. */
 char *next_word(char **cursor);
 /* The same for the next line; a final CR is dropped. */

@@ -125,8 +125,7 @@ const char *module_information(struct elf *module, const char *key)
 	if (section && section_load(section, &pairs))
 		for (size_t at = 0; !value && at < pairs.count; at += strlen(pairs.items + at) + 1)
 			value = after_prefix(pairs.items + at, key);
-	if (value)
-		value = copy_string(value, strlen(value));
+	value = duplicate(value);
 	vector_free(&pairs);
 	return value;
 }

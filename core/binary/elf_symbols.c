@@ -15,7 +15,7 @@ static const char *keep_name(const char *name, uint64_t address)
 	const char **slot = &kept[address / 4 % KEPT_NAMES];
 
 	if (!same(*slot, name))
-		*slot = copy_string(name, strlen(name));
+		*slot = duplicate(name);
 	return *slot;
 }
 

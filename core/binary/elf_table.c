@@ -141,7 +141,7 @@ bool table_read(struct symbol_table *table, uint32_t number, bool with_data, str
 	text_add_bytes(&table->name, name, length);
 	text_add_bytes(&table->name, "", 1);
 	if (name[length])
-		text_add(&table->name, "%s", name + length);
+		text_append(&table->name, name + length);
 	else if (table->version_numbers.section && !add_version(table, number))
 		return false;
 	symbol->name = table->name.items;

@@ -40,7 +40,7 @@ static bool bootconfig_site_print(struct text *text, const struct event *event,
 		        "%s is past bootconfig's limit of %d characters; record fewer values, or "
 		        "use --cmdline",
 		        event->name, MAX_BOOTCONFIG_COMMAND);
-	text_add(text, "'");
+	text_append(text, "'");
 	return true;
 }
 
@@ -100,6 +100,6 @@ bool events_print_cmdline(struct text *text, const struct events *events)
 		note("the parameter has %zu characters; arm and riscv kernels cut their whole "
 		     "command line at %d",
 		     length, SHORTEST_COMMAND_LINE);
-	text_add(text, "\n");
+	text_append(text, "\n");
 	return true;
 }

@@ -8,21 +8,32 @@ struct event *events_find(const struct events *events, const char *group, const 
 	return NULL;
 }
 
-static bool is_valid_name(const char *name, char also_allowed)
+const char *event_label(const struct event *event)
 {
-	const char *end = name;
-
-	while (is_name_character(*end) || (*end == also_allowed && end > name))
-		end++;
-	return (!*end && end > name && end - name <= MAX_EVENT_NAME && !is_digit(*name)) ||
-	       fail("'%s' cannot name an event or a group; use a C identifier of up to %d "
-	            "characters",
-	            name, MAX_EVENT_NAME);
+	return format("%s:%s", event->group, event->name);
 }
 
+static bool is_made_of(const char *what, const char *name, size_t limit, char also_allowed)
+{
+	size_t length = 0;
+
+	while (is_name_character(name[length]) || (length && name[length] == also_allowed))
+		length++;
+	return (length && !name[length] && length <= limit && !is_digit(*name)) ||
+	       fail("'%s' cannot name %s; use up to %zu letters, digits and _, with no digit first",
+	            name, what, limit);
+}
+
+bool name_is_valid(const char *what, const char *name, size_t limit)
+{
+	return is_made_of(what, name, limit, '_');
+}
+
+/* Others' groups may have dashes. */
 bool event_names_are_valid(const struct event *event)
 {
-	return is_valid_name(event->group, '-') && is_valid_name(event->name, '_');
+	return is_made_of("a group", event->group, MAX_EVENT_NAME, '-') &&
+	       name_is_valid("an event", event->name, MAX_EVENT_NAME);
 }
 
 void event_name_split(char *text, const char **group, const char **name)

@@ -92,6 +92,10 @@ struct events {
 
 /* The last event of that name, or NULL. */
 struct event *events_find(const struct events *events, const char *group, const char *name);
+/* GROUP:NAME, as users name it. */
+const char *event_label(const struct event *event);
+/* Fails unless it is an identifier within the limit. `what` is "an event", or the like. */
+bool name_is_valid(const char *what, const char *name, size_t limit);
 /* Fails unless the kernel takes the group and the name. */
 bool event_names_are_valid(const struct event *event);
 /* Cuts [GROUP/]NAME in two; without a slash, `group` is left alone. */

@@ -35,7 +35,7 @@ static bool place_print(struct text *text, const struct definition *site)
 	}
 	if (site->module)
 		text_add(text, "%s:", site->module);
-	text_add(text, "%s", site->symbol);
+	text_append(text, site->symbol);
 	if (site->offset || !site->is_bare)
 		text_add(text, "+%" PRIu64, site->offset);
 	return is_one_word(site->symbol, "/:+%") &&
@@ -44,22 +44,21 @@ static bool place_print(struct text *text, const struct definition *site)
 
 static bool field_print(struct text *text, const struct field *field)
 {
-	text_add(text, " ");
+	text_append(text, " ");
 	if (field->name) {
-		if (!is_identifier(field->name) || strlen(field->name) > MAX_FIELD_NAME)
-			return fail("'%s' cannot name a field; use a C identifier of up to %d "
-			            "characters",
-			            field->name, MAX_FIELD_NAME);
+		if (!name_is_valid("a field", field->name, MAX_FIELD_NAME))
+			return false;
 		text_add(text, "%s=", field->name);
 	}
 	size_t start = text->count;
 
-	text_add(text, "%s", field->fetch);
+	text_append(text, field->fetch);
 	if (field->type)
 		text_add(text, ":%s", field->type);
 	return is_one_word(text->items + start, " ") &&
 	       (text->count - start <= MAX_FETCH_TEXT ||
-	        fail("%s is longer than the kernel's limit of %d characters; follow fewer pointers",
+	        fail("the fetch %s is longer than the kernel's limit of %d characters; shorten the "
+	             "chain, or probe where a nearer pointer is known",
 	             text->items + start, MAX_FETCH_TEXT));
 }
 
@@ -68,7 +67,7 @@ bool site_print(struct text *text, const struct event *event, const struct defin
 {
 	if (!event_names_are_valid(event) || !place_print(text, site))
 		return false;
-	text_add(text, "%s", suffix);
+	text_append(text, suffix);
 	for_each (field, &site->fields)
 		if (!field_print(text, field))
 			return false;
@@ -92,7 +91,7 @@ const char *definition_line(const struct event *event, const struct definition *
 		        event->group, event->name, MAX_FIELDS, MAX_DEFINITION);
 		return NULL;
 	}
-	text_add(&line, "\n");
+	text_append(&line, "\n");
 	return line.items;
 }
 

@@ -202,7 +202,7 @@ static bool parse_comment(struct parser *parser, const char *line)
 			parser->key = key;
 		}
 		parser->lines++;
-		text_add(&parser->comment, "%s", rest + strspn(rest, " "));
+		text_append(&parser->comment, rest + strspn(rest, " "));
 	}
 	return true;
 }

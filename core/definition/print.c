@@ -15,19 +15,19 @@ static void comment_print(struct text *text, const char *key, const char *commen
 	for (size_t column = 0; *comment; comment++, column++) {
 		/* Blanks at either end of a line do not survive every journey. */
 		if (column >= COMMENT_WIDTH && comment[0] > ' ' && comment[-1] > ' ') {
-			text_add(text, "\n# more: ");
+			text_append(text, "\n# more: ");
 			column = 0;
 		}
 		text_add_bytes(text, (uint8_t)*comment < ' ' ? " " : comment, 1);
 	}
-	text_add(text, "\n");
+	text_append(text, "\n");
 }
 
 static void comments_print(struct text *text, const struct event *event)
 {
 	bool is_banner = event->identity && strchr(event->identity, ' ');
 
-	comment_print(text, "event", format("%s:%s", event->group, event->name));
+	comment_print(text, "event", event_label(event));
 	comment_print(text, "spec", event->spec);
 	comment_print(text, is_banner ? "banner" : "build-id", event->identity);
 	comment_print(text, "entry", event->entry);
@@ -52,7 +52,7 @@ bool events_print(struct text *text, const struct events *events, bool with_comm
 
 			if (!line)
 				return false;
-			text_add(text, "%s", line);
+			text_append(text, line);
 		}
 	}
 	for (size_t i = start; i < text->count; i++)

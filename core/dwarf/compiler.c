@@ -50,7 +50,7 @@ static bool is_one_word(struct source *source, struct type type)
  */
 static bool may_store_arguments(struct function *function)
 {
-	const struct arch *arch = function->source->image->arch;
+	const struct arch *arch = function->arch;
 	const struct variables *variables = &function->scopes.items->variables;
 	struct location passed;
 	struct type type;
@@ -78,7 +78,7 @@ static bool has_frame_pointer(struct function *function)
 
 	dwarf_frame_rule(dwarf, function, function->scopes.items->entry.address);
 	for_each (rule, &dwarf->frame_rules)
-		if (rule->cfa.base_register != function->source->image->arch->stack_pointer)
+		if (rule->cfa.base_register != function->arch->stack_pointer)
 			return true;
 	return false;
 }
@@ -100,7 +100,7 @@ bool dwarf_mend_slot(struct function *function, struct dw_unit *unit, int64_t *o
 		return true;
 	if (may_store_arguments(function))
 		return false;
-	if (function->source->image->arch->machine != EM_ARM || function->symbol.is_thumb ||
+	if (function->arch->machine != EM_ARM || function->symbol.is_thumb ||
 	    has_frame_pointer(function))
 		return true;
 	/* Among the caller's slots, those that came from the parameters' own locations are right.
@@ -161,7 +161,7 @@ static bool is_in_frame(const struct viewpoint *viewpoint, const struct expr *ad
 
 	if (base->op != EXPR_REGISTER)
 		return false;
-	if (base->value == function->source->image->arch->stack_pointer)
+	if (base->value == function->arch->stack_pointer)
 		return true;
 	const struct frame_rule *rule =
 	        dwarf_frame_rule(dwarf_of(function->source), function, viewpoint->address);
@@ -198,10 +198,7 @@ static bool uses_slot_address(const struct viewpoint *viewpoint, const struct ex
 
 static bool is_own_parameter(const struct function *function, const struct variable *variable)
 {
-	for_each (own, &function->scopes.items->variables)
-		if (own == variable)
-			return variable->is_parameter;
-	return false;
+	return parameter_scope(function, variable) == function->scopes.items;
 }
 
 static bool resolve_type(const struct viewpoint *viewpoint, struct type *type)
@@ -258,7 +255,7 @@ bool dwarf_is_misdescribed(const struct viewpoint *viewpoint, struct dw_unit *un
 	if (reading & READS_ELSEWHERE)
 		return resolve_type(viewpoint, &type) && type.kind != TYPE_POINTER &&
 		       !(piece->in_memory && type_is_record(&type));
-	if (function->source->image->arch->word_size < 8 || !needs_high_bits(expr) ||
+	if (function->arch->word_size < 8 || !needs_high_bits(expr) ||
 	    !resolve_type(viewpoint, &type) || type.kind == TYPE_POINTER)
 		return false;
 	/* An operation whose result is 64 bits wide as it stands was a 64-bit one. */

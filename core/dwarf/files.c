@@ -153,15 +153,13 @@ static void find_split_unit(struct dwarf *dwarf, const struct dw_entry *root)
 		name = "";
 
 	const char *built = *name == '/' || !directory ? name : format("%s/%s", directory, name);
-	int beside = (int)(base_name(main_path) - main_path);
+	const char *places[] = {built, dwarf->symfs ? format("%s/%s", dwarf->symfs, built) : NULL,
+	                        path_beside(main_path, name),
+	                        path_beside(main_path, base_name(name))};
 
-	if (join(root->unit, open_split_file(dwarf, built)) ||
-	    (dwarf->symfs &&
-	     join(root->unit, open_split_file(dwarf, format("%s/%s", dwarf->symfs, built)))) ||
-	    join(root->unit, open_split_file(dwarf, format("%.*s%s", beside, main_path, name))) ||
-	    join(root->unit,
-	         open_split_file(dwarf, format("%.*s%s", beside, main_path, base_name(name)))))
-		return;
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (places[i] && join(root->unit, open_split_file(dwarf, places[i])))
+			return;
 	if (!dwarf->lacks_split_file)
 		note("%s is missing or from another build, so its functions have no lines or "
 		     "variables; put it, or a .dwp, beside %s",

@@ -10,7 +10,7 @@ static void add_components(struct text *path, const char *part)
 {
 	if (*part == '/') {
 		text_cut(path, 0);
-		text_add_bytes(path, "/", 1);
+		text_append(path, "/");
 	}
 	for (size_t size; *part; part += size + (part[size] != '\0')) {
 		const char *start = text_string(path), *last = base_name(start);
@@ -24,7 +24,7 @@ static void add_components(struct text *path, const char *part)
 			continue;
 		}
 		if (*last)
-			text_add_bytes(path, "/", 1);
+			text_append(path, "/");
 		text_add_bytes(path, part, size);
 	}
 }

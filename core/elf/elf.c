@@ -101,7 +101,7 @@ struct elf *elf_open(const char *path)
 {
 	struct file file;
 
-	return file_open(&file, copy_string(path, strlen(path))) ? open_file(&file) : NULL;
+	return file_open(&file, duplicate(path)) ? open_file(&file) : NULL;
 }
 
 struct elf *elf_open_embedded(struct section *section)

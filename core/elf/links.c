@@ -96,12 +96,11 @@ bool elf_open_supplement(struct elf *elf, const char *symfs, struct elf **found)
 	if (!*link.path)
 		return true;
 
-	int folder = (int)(base_name(elf->path) - elf->path);
 	const char *places[] = {
 	        *link.path == '/' ? format("%s%s", root, link.path)
-	                          : format("%.*s%s", folder, elf->path, link.path),
+	                          : path_beside(elf->path, link.path),
 	        build_id_path(root, link.id, ".debug"),
-	        format("%.*s%s", folder, elf->path, base_name(link.path)),
+	        path_beside(elf->path, base_name(link.path)),
 	        link.path,
 	};
 

@@ -101,9 +101,7 @@ const char *elf_import_name(struct elf *elf, uint64_t address)
 
 	if (number < window_count(&symbols) && window_symbol(&symbols, number, &symbol) &&
 	    symbol.st_shndx == SHN_UNDEF && (names.section = section_linked(symbols.section)))
-		name = window_string(&names, symbol.st_name);
-	if (name)
-		name = copy_string(name, strlen(name));
+		name = duplicate(window_string(&names, symbol.st_name));
 	window_release(&symbols);
 	window_release(&names);
 	return name;

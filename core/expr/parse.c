@@ -12,11 +12,7 @@ static const struct expr *parse_from(struct parser *parser, unsigned precedence)
 
 static bool take(struct parser *parser, const char *token)
 {
-	const char *after = after_prefix(parser->rest + strspn(parser->rest, BLANKS), token);
-
-	if (after)
-		parser->rest = after;
-	return after != NULL;
+	return take_token(&parser->rest, token);
 }
 
 static const struct expr *expected(const struct parser *parser, const char *what)
@@ -35,7 +31,7 @@ static const struct expr *parse_string(struct parser *parser)
 	size_t length = (size_t)(end - start);
 
 	string->op = EXPR_STRING;
-	string->name = memcpy(arena_allocate(parser->arena, length + 1), start, length);
+	string->name = arena_string(parser->arena, start, length);
 	parser->rest = end + 1;
 	return string;
 }
@@ -47,7 +43,7 @@ static const struct expr *parse_name(struct parser *parser)
 	length += name_length(parser->rest + length);
 	if (!length)
 		return expected(parser, "a name or a number");
-	char *name = memcpy(arena_allocate(parser->arena, length + 1), parser->rest, length);
+	char *name = arena_string(parser->arena, parser->rest, length);
 	struct near near = {.wanted = name};
 
 	parser->rest += length;

@@ -39,9 +39,9 @@ static void print_magnitude(struct text *text, const char *sign, int64_t value)
 static void print_operand(struct text *text, const struct expr *operand, bool is_bare)
 {
 	is_bare |= operand->op < EXPR_FIRST_BINARY;
-	text_add(text, "%s", is_bare ? "" : "(");
+	text_append(text, is_bare ? "" : "(");
 	expr_print(text, operand);
-	text_add(text, "%s", is_bare ? "" : ")");
+	text_append(text, is_bare ? "" : ")");
 }
 
 void expr_print(struct text *text, const struct expr *expr)
@@ -51,16 +51,16 @@ void expr_print(struct text *text, const struct expr *expr)
 	if (expr->op == EXPR_CONSTANT) {
 		print_magnitude(text, expr->value < 0 ? "-" : "", expr->value);
 	} else if (expr->op == EXPR_FIELD) {
-		text_add(text, "%s", expr->name);
+		text_append(text, expr->name);
 	} else if (expr->op == EXPR_STRING) {
 		text_add(text, strchr(expr->name, '"') ? "'%s'" : "\"%s\"", expr->name);
 	} else if (expr->op < EXPR_FIRST_UNARY) {
-		text_add(text, MISSING_WORD);
+		text_append(text, MISSING_WORD);
 	} else if (expr->op < EXPR_FIRST_BINARY) {
 		if (expr->op == EXPR_CAST)
 			text_add(text, "(%c%d)", expr->value < 0 ? 's' : 'u',
 			         abs((int)expr->value));
-		text_add(text, "%s", spelling);
+		text_append(text, spelling);
 		print_operand(text, expr->left, false);
 	} else {
 		bool is_choice = expr->op >= EXPR_CHOICE;

@@ -9,8 +9,8 @@ bool symbol_name_fits(const char *pattern, const char *name)
 	if (!strchr(name, '.'))
 		return false;
 	clone_pattern.count = 0;
-	text_add_bytes(&clone_pattern, pattern, strlen(pattern));
-	text_add_bytes(&clone_pattern, ".*", strlen(".*"));
+	text_append(&clone_pattern, pattern);
+	text_append(&clone_pattern, ".*");
 	return glob_matches(clone_pattern.items, name);
 }
 

@@ -43,17 +43,20 @@ static bool only_follows(const struct outline *outline, const struct step *step)
 	       !step->is_joined && step[-1].flow <= FLOW_PAD;
 }
 
-/* A switch with unknown cases may land anywhere but in the run that enters the function. */
+bool outline_hides_cases(const struct outline *outline)
+{
+	for_each (step, outline)
+		if (step->flow == FLOW_JUMP_INDIRECT && step->reach <= REACH_INSIDE)
+			return true;
+	return false;
+}
+
+/* No switch lands in the run that enters the function. */
 static bool may_hide_case(const struct outline *outline, const struct step *step)
 {
 	while (only_follows(outline, step))
 		step--;
-	if (step == outline->items || step->flow == FLOW_PAD)
-		return false;
-	for_each (other, outline)
-		if (other->flow == FLOW_JUMP_INDIRECT && other->reach <= REACH_INSIDE)
-			return true;
-	return false;
+	return step != outline->items && step->flow != FLOW_PAD && outline_hides_cases(outline);
 }
 
 static const struct step *place_before(const struct outline *outline, const struct step *step)

@@ -15,6 +15,9 @@ struct outline {
 
 /* The step that starts at `address`, or NULL. */
 const struct step *outline_step(const struct outline *outline, uint64_t address);
+/* Whether it has a switch whose cases are not known, and which so may land anywhere. */
+bool outline_hides_cases(const struct outline *outline);
+
 /* Completes "the instruction there ...", with a cure where there is one. */
 const char *obstacle_text(enum obstacle obstacle);
 

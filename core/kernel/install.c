@@ -39,12 +39,17 @@ static bool remove_event(const struct deletion *deletion)
 	return false;
 }
 
+void report_leftover(const char *name)
+{
+	fprintf(stderr, "probebox: left behind (%s): %.*s\n", strerror(errno),
+	        (int)strcspn(name, "\n"), name);
+}
+
 void probes_undo(void)
 {
 	for_each (deletion, &undo.deletions)
 		if (deletion->line && !remove_event(deletion))
-			fprintf(stderr, "probebox: left behind (%s): %s", strerror(errno),
-			        deletion->line + strlen("-:"));
+			report_leftover(deletion->line + strlen("-:"));
 	undo.deletions.count = 0;
 }
 

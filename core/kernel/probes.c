@@ -94,7 +94,7 @@ static const struct uses *find_uses(const struct event *event)
 		bool is_enabled;
 
 		state.count = 0;
-		text_add(&state, "\n");
+		text_append(&state, "\n");
 		if (tracefs_read(format("%s/enable", folder), &state)) {
 			is_enabled = strchr(state.items, '1');
 			if (strchr(state.items, '*'))

@@ -47,6 +47,8 @@ struct install_options {
 bool probes_install(struct events *events, struct install_options options);
 /* Removes what the latest probes_install() added. It allocates nothing, so it suits atexit(). */
 void probes_undo(void);
+/* Says that something of tracefs could not be removed, and errno's reason. It allocates nothing. */
+void report_leftover(const char *name);
 /* Fails unless the event was made for the code that is here, and can do it no harm. */
 bool probe_verify(const struct event *event);
 

@@ -135,7 +135,7 @@ static void add_row(const struct symbol *row, char type)
 		table.own_count++;
 	else if (!table.modules.count || !same(vector_last(&table.modules)->module, row->module))
 		*vector_add(&table.modules) =
-		        (struct module_run){table.names.count, format("%s", row->module)};
+		        (struct module_run){table.names.count, duplicate(row->module)};
 	struct entry *entry = vector_add(&table.entries);
 
 	entry->address = row->address;
@@ -233,8 +233,8 @@ static bool find_data(const struct image *image, const char *pattern, struct sym
 		if (row.is_function || !symbol_name_fits(pattern, row.name) ||
 		    is_section_bound(row.name) || !belongs_to(image, &row))
 			continue;
-		row.name = format("%s", row.name);
-		row.module = row.module ? format("%s", row.module) : NULL;
+		row.name = duplicate(row.name);
+		row.module = duplicate(row.module);
 		*vector_add(found) = row;
 	}
 	return lines_close(&lines);

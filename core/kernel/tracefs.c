@@ -58,7 +58,7 @@ static bool explain_denial(void)
 	if (geteuid() != 0)
 		return fail("%s; probe events need root", failure());
 	int error = errno;
-	const char *cause = format("%s", failure());
+	const char *cause = duplicate(failure());
 	const char *lockdown = system_text("/sys/kernel/security/lockdown");
 	/* Without securityfs to ask, lockdown is still what gives root an EPERM here. */
 	bool is_locked = lockdown ? strstr(lockdown, "[confidentiality]") != NULL : error == EPERM;

@@ -46,7 +46,7 @@ static const uint8_t *slice_end(struct pack *pack, size_t length, const uint8_t 
 static bool read_stored(struct pack *pack, uint64_t offset, void *buffer, size_t size)
 {
 	if (!pack->damage && !file_read(&pack->file, offset, buffer, size))
-		pack->damage = format("%s", failure());
+		pack->damage = duplicate(failure());
 	return !pack->damage;
 }
 

@@ -195,7 +195,9 @@ static bool is_cheap(struct writer *writer, const struct variable *global)
 static bool write_externals(struct writer *writer)
 {
 	struct table_writer *table = &writer->tables[TABLE_EXTERNALS];
-	struct function nowhere = {.source = writer->source};
+	struct function nowhere;
+
+	function_start(writer->source, &nowhere);
 
 	for_each (global, &writer->externals) {
 		if (writer->is_part && !is_cheap(writer, global))

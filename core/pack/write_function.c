@@ -128,25 +128,17 @@ static bool gather_moments(struct saver *saver)
 	return true;
 }
 
-static size_t find_mark(const struct timeline *timeline, struct moment at)
+static int compare_marks(const void *left, const void *right)
 {
-	size_t low = 0, high = timeline->count;
-
-	while (high - low > 1) {
-		size_t middle = low + (high - low) / 2;
-
-		if (moment_compare(timeline->items[middle].at, at) <= 0)
-			low = middle;
-		else
-			high = middle;
-	}
-	return low;
+	return moment_compare(*(const struct moment *)left, *(const struct moment *)right);
 }
 
 static void put_moment(struct saver *saver, enum field field, uint64_t address, uint32_t view)
 {
 	struct mark *marks = saver->timeline.items;
-	size_t to = find_mark(&saver->timeline, (struct moment){address, view});
+	size_t to = vector_count_up_to(&saver->timeline, (&(struct moment){address, view}),
+	                               compare_marks) -
+	            1;
 	size_t way = to > saver->told ? 1 : SIZE_MAX;
 	size_t count = 0;
 

@@ -26,7 +26,7 @@ static bool find_module_anchor(struct image *image, uint64_t address, struct sym
 		return false;
 	anchor->name = NULL;
 	for (uint64_t cursor = 0; image->ops->next_function(image, &cursor, &symbol);) {
-		symbol.name = format("%s", symbol.name);
+		symbol.name = duplicate(symbol.name);
 		if (range_holds(section, symbol.address) && is_good_anchor(image, &symbol)) {
 			*anchor = symbol;
 			section.start = symbol.address;
@@ -37,7 +37,7 @@ static bool find_module_anchor(struct image *image, uint64_t address, struct sym
 
 bool anchor_site(const struct site *site, struct definition *definition)
 {
-	struct image *image = site->function->source->image;
+	struct image *image = site->function->image;
 	struct symbol anchor = site_symbol(site);
 
 	definition->is_return = site->kind == SITE_RETURN_PROBE;

@@ -79,16 +79,11 @@ static struct source *source_of(const struct target_request *given,
 	static struct strings unopened;
 	struct target_request target = *given;
 	const char *key = definition->path ? definition->path : definition->module;
-	/* -m may give the path of the module that the kernel knows by name. */
-	struct source *source = definition->module && given->module ? target_open(given) : NULL;
-
-	if (source && same(source->image->name, definition->module))
-		return source;
 	if (strings_have(&unopened, key))
 		return NULL;
-	target.module = definition->module;
 	target.program = definition->path;
-	source = target_open(&target);
+
+	struct source *source = target_open_module(&target, definition->module);
 	if (!source) {
 		detail("%s", failure());
 		strings_add(&unopened, key);

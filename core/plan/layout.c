@@ -116,7 +116,7 @@ static const char *choose_recipe(struct layout *layout, const struct strings *by
 		}
 		layout->flag = format("%s=%zu", selector, known);
 	}
-	text_add(&recipe, "%s", known && known == cases.count ? *vector_last(&cases) : "gone");
+	text_append(&recipe, known && known == cases.count ? *vector_last(&cases) : "gone");
 	if (cases.count > MAX_CASES)
 		text_cut(&recipe, 0);
 	vector_free(&cases);
@@ -246,7 +246,7 @@ static void explain_gaps(const struct layout *layout)
 			text_add(&sites, "%s%s", gaps > 1 ? ", " : "",
 			         layout->table->labels.items[row]);
 		else if (gaps == SITES_NAMED + 1)
-			text_add(&sites, " and more, which -v shows");
+			text_append(&sites, " and more, which -v shows");
 	}
 	if (gaps && layout->options->explains)
 		text_add(&sites, "; there the event records %s",
@@ -330,24 +330,6 @@ static void drop_repeats(struct event *event)
 	event->definitions.count = kept;
 }
 
-static bool check_limits(const struct event *event)
-{
-	for_each (definition, &event->definitions) {
-		if (definition->fields.count > MAX_FIELDS)
-			return fail("%s needs %zu fields, and the kernel's limit is %d; name fewer "
-			            "variables",
-			            event->name, definition->fields.count, MAX_FIELDS);
-		for_each (field, &definition->fields)
-			if (strlen(field->fetch) + (field->type ? 1 + strlen(field->type) : 0) >
-			    MAX_FETCH_TEXT)
-				return fail("the fetch %s is longer than the kernel's limit of %d "
-				            "bytes; shorten the "
-				            "chain, or probe where a nearer pointer is known",
-				            field->fetch, MAX_FETCH_TEXT);
-	}
-	return true;
-}
-
 bool table_lay_out(struct table *table, const struct layout_options *options)
 {
 	static const char *const reserved[] = {
@@ -370,5 +352,5 @@ bool table_lay_out(struct table *table, const struct layout_options *options)
 	vector_free(&layout.field_names);
 	vector_free(&layout.value_names);
 	arena_release(&layout.arena);
-	return succeeded && check_limits(&table->event);
+	return succeeded;
 }

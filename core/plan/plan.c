@@ -237,9 +237,8 @@ static bool plan_cached(const struct planner *planner, struct events *events)
 		const struct event *entry =
 		        event->entry ? events_find(&cached, event->group, event->entry) : NULL;
 
-		if (!glob_matches(pattern, strchr(pattern, ':')
-		                                   ? format("%s:%s", event->group, event->name)
-		                                   : event->name) ||
+		if (!glob_matches(pattern,
+		                  strchr(pattern, ':') ? event_label(event) : event->name) ||
 		    events_find(events, event->group, event->name))
 			continue;
 		if (entry && !events_find(events, entry->group, entry->name))
@@ -318,7 +317,7 @@ static bool plan_in(const struct target_request *target, const char *text, struc
 /* The module to try again in, when only it has the function. The failure in hand is kept. */
 static const char *loaded_module_of(const struct target_request *target, const char *function)
 {
-	const char *cause = format("%s", failure());
+	const char *cause = duplicate(failure());
 	struct symbol symbol;
 	bool is_found = target->is_live && !target->module && !target->program && function &&
 	                image_count_symbols(running_image_open(NULL), function, &symbol) == 1;

@@ -62,12 +62,12 @@ char *legal_name(const char *name, size_t limit)
 	for (const char *rest = name; *rest; rest++) {
 		hash = (uint16_t)(hash * 31U + (uint8_t)*rest);
 		if (is_digit(*rest) && !legal.count)
-			text_add(&legal, "_");
+			text_append(&legal, "_");
 		if (is_name_character(*rest))
 			text_add_bytes(&legal, rest, 1);
 		else if (!legal.count ||
 		         (is_name_character(rest[1]) && *vector_last(&legal) != '_'))
-			text_add(&legal, "_");
+			text_append(&legal, "_");
 	}
 	if (legal.count > limit) {
 		text_cut(&legal, limit - HASH_LENGTH);

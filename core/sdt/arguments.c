@@ -40,7 +40,7 @@ bool marker_arguments(struct image *image, const struct marker *marker, struct a
 		            marker->provider, marker->name, MAX_TEXT);
 	while (*(text += strspn(text, " "))) {
 		size_t length = word_length(text);
-		const char *word = memcpy(arena_allocate(arena, length + 1), text, length);
+		const char *word = arena_string(arena, text, length);
 		struct marker_argument argument = {.size = image->arch->word_size};
 		const char *operand = take_type(word, &argument);
 

@@ -28,11 +28,7 @@ static const struct expr *lose(struct parser *parser, enum loss loss)
 
 static bool accept(struct parser *parser, const char *token)
 {
-	const char *rest = after_prefix(parser->at + strspn(parser->at, " "), token);
-
-	if (rest)
-		parser->at = rest;
-	return rest;
+	return take_token(&parser->at, token);
 }
 
 static void expect(struct parser *parser, const char *token)
@@ -50,7 +46,7 @@ static char *take_name(struct parser *parser)
 
 	size_t length = (size_t)(parser->at - start);
 
-	return memcpy(arena_allocate(parser->arena, length + 1), start, length);
+	return arena_string(parser->arena, start, length);
 }
 
 static int64_t take_number(struct parser *parser)

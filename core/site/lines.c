@@ -17,24 +17,26 @@ static const struct scope *block_at(const struct function *function, const struc
 	return block;
 }
 
-static struct site site_of(const struct site_search *search, const struct scope *owner,
-                           struct source_line line, struct moment at)
+static struct site *add_site(const struct site_search *search, const struct scope *owner,
+                             struct source_line line, struct moment at, struct sites *sites)
 {
-	const char *name = search->found_as ? search->found_as : owner->name;
+	struct site *site = vector_add(sites);
 
-	return (struct site){.owner = owner,
-	                     .scope = block_at(&search->function, owner, at.address),
-	                     .name = name,
-	                     .line = line,
-	                     .at = at};
+	site->owner = owner;
+	site->scope = block_at(&search->function, owner, at.address);
+	site->name = search->found_as ? search->found_as : owner->name;
+	site->line = line;
+	site->at = at;
+	return site;
 }
 
 static void add_statement(const struct site_search *search, const struct row *row,
                           const struct scope *owner, bool is_certain, struct sites *sites)
 {
-	*vector_add(sites) = site_of(search, owner, row->source, row->at);
+	struct site *site = add_site(search, owner, row->source, row->at, sites);
+
 	if (!is_certain)
-		vector_last(sites)->scope = NULL;
+		site->scope = NULL;
 }
 
 static int compare_sites(const void *left, const void *right)
@@ -48,23 +50,26 @@ static int compare_sites(const void *left, const void *right)
 	return moment_compare(first->at, second->at);
 }
 
-static bool is_same_line(const struct site *left, const struct site *right)
+static bool is_of_line(const struct site *site, const struct scope *owner, uint32_t line)
 {
-	return left->owner == right->owner && left->line.line == right->line.line;
+	return site->owner == owner && site->line.line == line;
 }
 
 static void place_each_pass(struct site_search *search, struct sites *sites)
 {
 	vector_sort(sites, compare_sites);
 	for (size_t first = 0, end; first < sites->count; first = end) {
-		for (end = first;
-		     end < sites->count && is_same_line(&sites->items[first], &sites->items[end]);)
+		struct site *leader = &sites->items[first];
+
+		for (end = first; end < sites->count &&
+		                  is_of_line(&sites->items[end], leader->owner, leader->line.line);)
 			end++;
-		struct sites line = {.items = &sites->items[first], .count = end - first};
+
+		struct sites line = {.items = leader, .count = end - first};
 
 		keep_first_of_each_pass(&search->function, &line);
 		for_each (site, &line)
-			place_inside(search, *site);
+			place_inside(search, site);
 	}
 	vector_free(sites);
 }
@@ -75,7 +80,7 @@ void place_inlined_entry(struct site_search *search, const struct scope *scope)
 	struct sites sites = {0};
 	bool is_certain;
 
-	*vector_add(&sites) = site_of(search, scope, scope->declared, scope->entry);
+	add_site(search, scope, scope->declared, scope->entry, &sites);
 	/* Code that was duplicated after inlining has one entry in DWARF, and a row for each copy.
 	 */
 	for_each (row, &function->rows)
@@ -140,14 +145,15 @@ static void add_statements(struct site_search *search, const struct owners *owne
 }
 
 /* A function's heading, and a line that only calls an inlined function, may have no row. */
-static void add_rowless_line(struct site_search *search, struct site site, struct sites *sites)
+static void add_rowless_line(struct site_search *search, const struct scope *owner,
+                             struct source_line line, struct moment at, struct sites *sites)
 {
-	if (!is_wanted_line(search, site.owner, site.line))
+	if (!is_wanted_line(search, owner, line))
 		return;
 	for_each (known, sites)
-		if (search->function.marks_statements && is_same_line(known, &site))
+		if (search->function.marks_statements && is_of_line(known, owner, line.line))
 			return;
-	*vector_add(sites) = site;
+	add_site(search, owner, line, at, sites);
 }
 
 static bool keep_matching_lines(struct site_search *search, struct sites *sites)
@@ -190,19 +196,15 @@ bool place_lines(struct site_search *search)
 			*vector_add(&owners) = scope;
 	add_statements(search, &owners, &sites);
 	for_each (owner, &owners) {
-		add_rowless_line(search,
-		                 site_of(search, *owner, (*owner)->declared, (*owner)->entry),
-		                 &sites);
+		add_rowless_line(search, *owner, (*owner)->declared, (*owner)->entry, &sites);
 		for (const struct scope *callee = *owner + 1;
 		     callee <= vector_last(&function->scopes) &&
 		     callee->parent >= (size_t)(*owner - function->scopes.items);
 		     callee++)
 			if (callee->kind == SCOPE_INLINED &&
 			    scope_owner(function, scope_parent(function, callee)) == *owner)
-				add_rowless_line(
-				        search,
-				        site_of(search, *owner, callee->called, callee->entry),
-				        &sites);
+				add_rowless_line(search, *owner, callee->called, callee->entry,
+				                 &sites);
 	}
 	bool succeeded = !search->point->pattern || keep_matching_lines(search, &sites);
 

@@ -138,22 +138,22 @@ static bool place(struct site_search *search, struct site *site, bool is_vouched
 }
 
 /* A branch that takes no probe, and has no room for one before it, gets one on each way on. */
-static bool place_both_ways(struct site_search *search, struct site site)
+static bool place_both_ways(struct site_search *search, struct site *site)
 {
 	const struct outline *outline = CONFIG_DECODE ? function_outline(&search->function) : NULL;
 	const struct step *ways[2];
 
-	if (!outline || outline_place(outline, site.at.address) ||
-	    !outline_place_both_ways(outline, site.at.address, ways) || function_refusal(search))
+	if (!outline || outline_place(outline, site->at.address) ||
+	    !outline_place_both_ways(outline, site->at.address, ways) || function_refusal(search))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(ways); i++) {
-		site.address = ways[i]->address;
-		keep(search, &site);
+		site->address = ways[i]->address;
+		keep(search, site);
 	}
 	return true;
 }
 
-void place_inside(struct site_search *search, struct site site)
+void place_inside(struct site_search *search, struct site *site)
 {
 	struct function *function = &search->function;
 
@@ -162,34 +162,34 @@ void place_inside(struct site_search *search, struct site site)
 	 * again when it has grown the stack.
 	 */
 	bool skips_prologue = (search->options.reads_variables && !function->is_optimized) ||
-	                      function->source->image->is_go;
+	                      function->image->is_go;
 
 	if (HAS_DEBUG_SOURCE && skips_prologue && function->rows.count &&
-	    site.at.address >= function->symbol.address &&
-	    site.at.address < function_prologue_end(function))
-		site.at = (struct moment){function_prologue_end(function), 0};
-	if (!place_both_ways(search, site) && place(search, &site, true))
-		keep(search, &site);
+	    site->at.address >= function->symbol.address &&
+	    site->at.address < function_prologue_end(function))
+		site->at = (struct moment){function_prologue_end(function), 0};
+	if (!place_both_ways(search, site) && place(search, site, true))
+		keep(search, site);
 }
 
-void place_offset(struct site_search *search, struct site site, uint64_t address)
+void place_offset(struct site_search *search, struct site *site, uint64_t address)
 {
 	struct function *function = &search->function;
 	const struct symbol *symbol = &function->symbol;
 
-	site.scope = function_scope_at(function, address);
-	site.owner = scope_owner(function, site.scope);
-	site.address = address;
-	site.at = (struct moment){address, LAST_VIEW};
+	site->scope = function_scope_at(function, address);
+	site->owner = scope_owner(function, site->scope);
+	site->address = address;
+	site->at = (struct moment){address, LAST_VIEW};
 	if (search->point->kind == POINT_OFFSET && symbol->size &&
 	    search->point->offset >= symbol->size) {
 		strings_add(&search->skipped, format("%s is only %" PRIu64 " bytes long",
 		                                     symbol->name, symbol->size));
-	} else if (place(search, &site, false)) {
-		keep(search, &site);
-		if (site.address != address && !search->options.is_quiet)
+	} else if (place(search, site, false)) {
+		keep(search, site);
+		if (site->address != address && !search->options.is_quiet)
 			note("%s cannot take a probe that always fires; moved to %s",
-			     search->point->text, site_label(&site));
+			     search->point->text, site_label(site));
 	}
 }
 
@@ -226,7 +226,7 @@ static const char *return_probe_refusal(struct site_search *search)
 	return NULL;
 }
 
-static bool place_exits(struct site_search *search, struct site site)
+static bool place_exits(struct site_search *search, struct site *site)
 {
 	const struct outline *outline = function_outline(&search->function);
 	struct function_exits exits = {0};
@@ -234,14 +234,15 @@ static bool place_exits(struct site_search *search, struct site site)
 	                 (exits.count || fail("it never returns"));
 
 	for_each (exit, &exits) {
-		site.kind = exit->is_tail_call ? SITE_TAIL_CALL : SITE_RETURN_INSTRUCTION;
-		site.frame_offset = exit->is_tail_call
-		                            ? search->source->image->arch->return_address_size
-		                            : exit->step->pops;
-		site.address = exit->step->address;
-		site.at = (struct moment){site.address, LAST_VIEW};
-		if (succeeded)
-			keep(search, &site);
+		if (!succeeded)
+			break;
+		site->kind = exit->is_tail_call ? SITE_TAIL_CALL : SITE_RETURN_INSTRUCTION;
+		site->frame_offset = exit->is_tail_call
+		                             ? search->source->image->arch->return_address_size
+		                             : exit->step->pops;
+		site->address = exit->step->address;
+		site->at = (struct moment){site->address, LAST_VIEW};
+		keep(search, site);
 	}
 	vector_free(&exits);
 	return succeeded;
@@ -261,29 +262,29 @@ static bool place_paired_entry(struct site_search *search, struct site *entry)
 	return false;
 }
 
-void place_returns(struct site_search *search, struct site site)
+void place_returns(struct site_search *search, struct site *site)
 {
 	const char *refusal = function_refusal(search);
 	const char *unsafe = return_probe_refusal(search);
-	struct site entry = site;
+	struct site entry = *site;
 
-	site.address = search->function.symbol.address;
+	site->address = search->function.symbol.address;
 	if (refusal) {
-		skip(search, &site, refusal);
+		skip(search, site, refusal);
 		return;
 	}
 	if (CONFIG_VALUES && search->options.pairs_entries && !place_paired_entry(search, &entry))
 		return;
 	if (!unsafe) {
-		site.kind = SITE_RETURN_PROBE;
-		keep(search, &site);
+		site->kind = SITE_RETURN_PROBE;
+		keep(search, site);
 	} else if (!place_exits(search, site)) {
-		skip(search, &site,
+		skip(search, site,
 		     format("%s, and its return instructions cannot be probed: %s", unsafe,
 		            failure()));
 		return;
 	} else if (!search->options.is_quiet) {
-		detail("%s: probing the return instructions of %s", unsafe, site.name);
+		detail("%s: probing the return instructions of %s", unsafe, site->name);
 	}
 	if (CONFIG_VALUES && search->options.pairs_entries)
 		keep(search, &entry);

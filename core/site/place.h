@@ -6,11 +6,11 @@
 
 /*
  * Each adds the sites that the kernel can take to the search, and records why it skips any other.
- * `site` has its name, owner, scope and moment.
+ * `site` has its name, owner, scope and moment, and may be changed.
  */
-void place_inside(struct site_search *search, struct site site);
-void place_offset(struct site_search *search, struct site site, uint64_t address);
-void place_returns(struct site_search *search, struct site site);
+void place_inside(struct site_search *search, struct site *site);
+void place_offset(struct site_search *search, struct site *site, uint64_t address);
+void place_returns(struct site_search *search, struct site *site);
 
 /* Whether the scope is a function, or an inlined copy, that the point names. */
 bool is_wanted_scope(const struct site_search *search, const struct scope *scope);

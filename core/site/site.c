@@ -75,11 +75,11 @@ static void place_own(struct site_search *search)
 	                    .at = own->entry};
 
 	if (search->point->kind == POINT_RETURN)
-		place_returns(search, site);
+		place_returns(search, &site);
 	else if (search->point->offset)
-		place_offset(search, site, function->symbol.address + search->point->offset);
+		place_offset(search, &site, function->symbol.address + search->point->offset);
 	else
-		place_inside(search, site);
+		place_inside(search, &site);
 	if (HAS_DEBUG_SOURCE && search->sites.count && function->symbol.name &&
 	    strstr(function->symbol.name, ".part.") && !search->found_as &&
 	    !search->options.is_quiet)
@@ -116,8 +116,7 @@ bool is_entry_symbol(const char *name)
 {
 	const char *cold = strstr(name, ".cold");
 
-	return !(cold && (!cold[5] || cold[5] == '.')) && !after_prefix(name, "__pfx_") &&
-	       !after_prefix(name, "__cfi_");
+	return !(cold && (!cold[5] || cold[5] == '.')) && !symbol_is_padding(name);
 }
 
 /* The file of FUNC@FILE may be a version instead. */
@@ -186,9 +185,9 @@ static bool visit_marker(struct site_search *search, const struct marker *marker
 	}
 	const struct scope *scope = function_scope_at(function, marker->address);
 
-	place_inside(search, (struct site){SITE_MARKER, .owner = scope_owner(function, scope),
-	                                   .scope = scope, .name = marker->name,
-	                                   .at = {marker->address, LAST_VIEW}, .marker = marker});
+	place_inside(search, &(struct site){SITE_MARKER, .owner = scope_owner(function, scope),
+	                                    .scope = scope, .name = marker->name,
+	                                    .at = {marker->address, LAST_VIEW}, .marker = marker});
 	return true;
 }
 
@@ -220,7 +219,7 @@ static bool visit_address(struct site_search *search)
 	if (!function_load_at(search->source, address, &search->function))
 		return false;
 	search->matches++;
-	place_offset(search, (struct site){.name = search->function.scopes.items->name}, address);
+	place_offset(search, &(struct site){.name = search->function.scopes.items->name}, address);
 	return true;
 }
 
@@ -288,7 +287,7 @@ uint32_t site_line(const struct site *site, const struct point *point)
 
 struct symbol site_symbol(const struct site *site)
 {
-	struct image *image = site->function->source->image;
+	struct image *image = site->function->image;
 	struct symbol symbol = site->function->symbol;
 	bool is_inside = site->address >= symbol.address &&
 	                 (!symbol.size || site->address - symbol.address < symbol.size);

@@ -154,7 +154,7 @@ static bool place(struct function *function, struct passing *passing, type_id id
 
 static bool place_result(struct function *function, struct passing *passing)
 {
-	const struct image *image = function->source->image;
+	const struct image *image = function->image;
 	const struct convention *convention = image->arch->convention;
 
 	*passing = (struct passing){
@@ -186,7 +186,7 @@ static struct location location_of(struct passing *passing)
 
 bool convention_parameter(struct function *function, size_t index, struct location *location)
 {
-	const struct convention *convention = function->source->image->arch->convention;
+	const struct convention *convention = function->arch->convention;
 	const struct variable *parameters = function->scopes.items->variables.items;
 	struct passing passing;
 
@@ -209,7 +209,7 @@ bool convention_parameter(struct function *function, size_t index, struct locati
 
 bool convention_result(struct function *function, struct location *location)
 {
-	const struct arch *arch = function->source->image->arch;
+	const struct arch *arch = function->arch;
 	struct passing passing;
 	struct piece *first = passing.pieces;
 

@@ -71,15 +71,6 @@ static void follow_copies(const struct image *image, const struct graph *graph,
 	}
 }
 
-/* A switch whose cases are not known may land anywhere. */
-static bool hides_cases(const struct outline *outline)
-{
-	for_each (step, outline)
-		if (step->flow == FLOW_JUMP_INDIRECT && step->reach <= REACH_INSIDE)
-			return true;
-	return false;
-}
-
 static const uint32_t *holders_of(struct function *function, unsigned number, bool is_narrow)
 {
 	struct graph *graph = function->graph;
@@ -94,8 +85,8 @@ static const uint32_t *holders_of(struct function *function, unsigned number, bo
 		copies->number = number;
 		copies->is_narrow = is_narrow;
 		graph->copies = copies;
-		if (!hides_cases(graph->outline))
-			follow_copies(function->source->image, graph, copies);
+		if (!outline_hides_cases(graph->outline))
+			follow_copies(function->image, graph, copies);
 	}
 	return copies->holders;
 }
@@ -104,10 +95,10 @@ uint32_t entry_value_holders(struct function *function, unsigned number, bool is
                              uint64_t address, uint64_t *until)
 {
 	/* A landing pad may be any instruction, and Go's calls preserve no register. */
-	const struct graph *graph = number < GENERAL_REGISTERS && !function->is_cplusplus &&
-	                                            !function->source->image->is_go
-	                                    ? function_graph(function)
-	                                    : NULL;
+	const struct graph *graph =
+	        number < GENERAL_REGISTERS && !function->is_cplusplus && !function->image->is_go
+	                ? function_graph(function)
+	                : NULL;
 	const struct instruction *at = graph ? graph_at(graph, address) : NULL;
 
 	*until = graph ? address + 1 : UINT64_MAX;

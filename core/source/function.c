@@ -1,13 +1,18 @@
 #include "core/source/source.h"
 
+void function_start(struct source *source, struct function *function)
+{
+	*function = (struct function){source, source->image, source->image->arch,
+	                              .lacks_variables = source->lacks_variables};
+}
+
 static bool load(struct source *source, uint64_t id, bool is_only_named, struct function *function)
 {
 	struct image *image = source->image;
 
-	*function = (struct function){.source = source,
-	                              .id = id,
-	                              .is_only_named = is_only_named,
-	                              .lacks_variables = source->lacks_variables};
+	function_start(source, function);
+	function->id = id;
+	function->is_only_named = is_only_named;
 	if (!source->ops->load(source, id, function))
 		return false;
 	if (is_only_named)
@@ -76,13 +81,13 @@ bool is_clone_name(const char *symbol)
 
 bool function_is_clone(const struct function *function)
 {
-	return function->symbol.name && !function->source->image->is_go &&
+	return function->symbol.name && !function->image->is_go &&
 	       is_clone_name(function->symbol.name);
 }
 
 const struct outline *function_outline(struct function *function)
 {
-	struct image *image = function->source->image;
+	struct image *image = function->image;
 	const struct scope *own = function->scopes.items;
 	struct ranges ranges = {0};
 

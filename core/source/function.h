@@ -51,6 +51,8 @@ struct row {
 
 struct function {
 	struct source *source;
+	struct image *image;     /* the source's */
+	const struct arch *arch; /* the image's */
 	uint64_t id;
 	struct arena arena;
 	bool is_only_named; /* by function_load_name(), so a source may leave out the rest */
@@ -85,6 +87,8 @@ struct function {
 	struct graph *graph;    /* through function_graph() */
 };
 
+/* Makes it one of the source's, with nothing in it. */
+void function_start(struct source *source, struct function *function);
 /* Release the function afterwards, also after a failure. */
 bool function_load(struct source *source, uint64_t id, struct function *function);
 /* The same, where only the own scope's name and entry are wanted. */
@@ -135,6 +139,9 @@ uint64_t function_prologue_end(struct function *function);
 const struct scope *row_owner(const struct function *function, const struct row *row,
                               bool *is_certain);
 
+/* The function or inlined copy that takes the variable as a parameter, or NULL. */
+const struct scope *parameter_scope(const struct function *function,
+                                    const struct variable *variable);
 /* Where a variable is at a moment. Expressions live in the function's arena. */
 bool function_locate(struct function *function, const struct variable *variable, struct moment at,
                      struct location *location);

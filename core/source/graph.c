@@ -20,7 +20,7 @@ struct instruction *graph_after(const struct graph *graph, struct instruction *i
 /* Reads the instructions that follow one another from `first` on. */
 static bool read_run(struct function *function, const struct step *first, struct text *bytes)
 {
-	struct image *image = function->source->image;
+	struct image *image = function->image;
 	size_t size = 0;
 
 	for (const struct step *step = first;
@@ -55,7 +55,7 @@ static void decode(const struct effect_rules *rules, struct decoder *decoder, co
 static bool decode_all(struct function *function, struct graph *graph)
 {
 	const struct outline *outline = graph->outline;
-	struct decoder decoder = {.arch = function->source->image->arch,
+	struct decoder decoder = {.arch = function->arch,
 	                          .is_thumb = outline->is_thumb,
 	                          .big_endian = outline->big_endian};
 	struct text bytes = {0};
@@ -152,7 +152,7 @@ static void follow_sp(const struct graph *graph, unsigned sp)
 
 static bool build(struct function *function, struct graph *graph)
 {
-	struct image *image = function->source->image;
+	struct image *image = function->image;
 
 	graph->rules = effect_rules_of(image->arch);
 	if (!graph->rules)

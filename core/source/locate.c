@@ -6,7 +6,7 @@
 
 uint64_t function_pad_end(struct function *function)
 {
-	struct image *image = function->source->image;
+	struct image *image = function->image;
 	const struct outline *outline = function_outline(function);
 	const struct step *step = outline ? outline_step(outline, function->symbol.address) : NULL;
 	struct abilities abilities;
@@ -73,7 +73,7 @@ static bool is_in_frame(const struct function *function, const struct piece *pie
 	/* A struct passed by reference is found through a slot. */
 	if (base->op == EXPR_LOAD)
 		base = expr_split(base->left, offset);
-	*from_stack_pointer = base->value == function->source->image->arch->stack_pointer;
+	*from_stack_pointer = base->value == function->arch->stack_pointer;
 	return base->op == EXPR_REGISTER;
 }
 
@@ -87,11 +87,10 @@ static bool is_in_callers_frame(const struct function *function, const struct sp
 
 	return function->marks_statements && span &&
 	       is_in_frame(function, span->location.items, &offset, &from_stack_pointer) &&
-	       from_stack_pointer && offset >= function->source->image->arch->return_address_size;
+	       from_stack_pointer && offset >= function->arch->return_address_size;
 }
 
-/* The function or inlined copy that takes the variable as a parameter, or NULL. */
-static const struct scope *receiver(const struct function *function,
+const struct scope *parameter_scope(const struct function *function,
                                     const struct variable *variable)
 {
 	for_each (scope, &function->scopes)
@@ -120,7 +119,7 @@ static bool may_be_uncopied(struct function *function, const struct variable *va
 static bool is_awaited(struct function *function, const struct variable *variable,
                        const struct spans *spans, uint64_t address)
 {
-	const struct scope *scope = receiver(function, variable);
+	const struct scope *scope = parameter_scope(function, variable);
 	uint64_t entry = (scope ? scope : function->scopes.items)->entry.address;
 
 	if (scope && is_in_callers_frame(function, spans))
@@ -139,7 +138,7 @@ static bool is_awaited(struct function *function, const struct variable *variabl
 static bool reads_below_stack(const struct function *function, const struct expr *expr,
                               bool is_address)
 {
-	const struct image *image = function->source->image;
+	const struct image *image = function->image;
 	int64_t offset, lowest = image->kind == IMAGE_PROGRAM ? -(int64_t)image->arch->red_zone : 0;
 
 	if (!expr)
@@ -172,7 +171,7 @@ static bool is_argument_register(const struct arch *arch, const struct expr *lea
 /* Go has a convention of its own, and on i386 compilers make one up for local functions. */
 static bool may_hold_argument(const struct function *function, const struct expr *leaf)
 {
-	const struct image *image = function->source->image;
+	const struct image *image = function->image;
 
 	return image->is_go || !image->arch->convention->argument_count ||
 	       is_argument_register(image->arch, leaf);
@@ -192,7 +191,7 @@ static bool is_in_wrong_register(struct function *function, const struct piece *
 		return false;
 	if (function_is_entry(function, address))
 		return !piece->in_memory && !may_hold_argument(function, base);
-	return !function->is_optimized && is_argument_register(function->source->image->arch, base);
+	return !function->is_optimized && is_argument_register(function->arch, base);
 }
 
 static struct location trusted_location(struct function *function, const struct variable *variable,
@@ -294,7 +293,7 @@ bool function_locate(struct function *function, const struct variable *variable,
                      struct location *location)
 {
 	const struct scope *own = function->scopes.items;
-	const struct scope *scope = receiver(function, variable);
+	const struct scope *scope = parameter_scope(function, variable);
 	bool is_own_parameter = scope && scope == own;
 	struct spans spans = {0};
 	struct location passed;

@@ -39,7 +39,7 @@ const char *keep_string(const char *string)
 	const char **slot = find_slot(string);
 
 	if (!*slot) {
-		*slot = copy_string(string, strlen(string));
+		*slot = duplicate(string);
 		kept.count++;
 	}
 	return *slot;

@@ -15,7 +15,9 @@ static const char *lack_of(const struct source *source, const struct symbol *sym
 void function_from_symbol(struct source *source, const struct symbol *symbol,
                           struct function *function)
 {
-	*function = (struct function){.source = source, .id = symbol->address, .symbol = *symbol};
+	function_start(source, function);
+	function->id = symbol->address;
+	function->symbol = *symbol;
 	struct scope *own = vector_add(&function->scopes);
 
 	function->lacks_variables = lack_of(source, symbol);

@@ -158,7 +158,7 @@ static bool spell(struct source *source, type_id id, struct text *text, unsigned
 		text_add(text, "%s%s", keyword(&type), shown_name(&type));
 	else if (!spell(source, type.target, text, depth + 1))
 		return false;
-	text_add(text, "%s", suffixes[type.kind]);
+	text_append(text, suffixes[type.kind]);
 	return true;
 }
 

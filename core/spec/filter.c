@@ -19,11 +19,7 @@ static const struct filter *parse_list(struct parser *parser, char op);
 
 static bool take(struct parser *parser, char token)
 {
-	parser->rest += strspn(parser->rest, BLANKS);
-	if (*parser->rest != token)
-		return false;
-	parser->rest++;
-	return true;
+	return take_token(&parser->rest, (char[]){token, '\0'});
 }
 
 static const struct filter *join(char op, const struct filter *left, const struct filter *right)

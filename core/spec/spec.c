@@ -8,14 +8,6 @@ enum {
 	MAX_SPEC = 16384
 };
 
-static bool check_name(const char *what, const char *name, size_t limit)
-{
-	if (!is_identifier(name))
-		return fail("the %s name '%s' must be made of letters, digits and _", what, name);
-	return strlen(name) <= limit ||
-	       fail("the %s name %s is longer than the kernel's limit of %zu", what, name, limit);
-}
-
 /* A variable's name may be qualified, in C++. */
 static const char *take_name(const char **rest)
 {
@@ -82,14 +74,14 @@ static bool parse_expression(const char *text, struct argument *argument)
 
 static bool parse_argument(const char *text, struct argument *argument)
 {
-	char *word = copy_string(text, strlen(text));
+	char *word = duplicate(text);
 	char *equals = word + strcspn(word, "=\"");
 
 	if (*equals == '=') {
 		*equals = '\0';
 		argument->name = word;
 		word = equals + 1;
-		if (!check_name("field", argument->name, MAX_FIELD_NAME))
+		if (!name_is_valid("a field", argument->name, MAX_FIELD_NAME))
 			return false;
 	}
 	argument->is_user = has_suffix(word, "@user") && !same(word, "@user");
@@ -126,8 +118,8 @@ static bool take_event_name(const char **rest, struct spec *spec)
 		*colon = '\0';
 		spec->group = name;
 	}
-	return (!colon || check_name("group", name, MAX_EVENT_NAME)) &&
-	       check_name("event", spec->event, MAX_EVENT_NAME);
+	return (!colon || name_is_valid("a group", name, MAX_EVENT_NAME)) &&
+	       name_is_valid("an event", spec->event, MAX_EVENT_NAME);
 }
 
 bool spec_parse(const char *text, struct spec *spec)

@@ -77,7 +77,7 @@ static void list_files(const struct target_request *request, const char *name,
 	struct text folder = {0};
 
 	if (kernel) {
-		text_add(&folder, "%.*s.", (int)(base_name(kernel) - kernel), kernel);
+		text_append(&folder, path_beside(kernel, "."));
 		if (is_regular_file(format("%s/modules.order", folder.items)))
 			find_files(&folder, name, 0, found);
 	}

@@ -25,7 +25,7 @@ const char *resolve_path(const char *root, const char *path)
 
 	if (!*root && *path != '/')
 		rest = getcwd(buffer, sizeof(buffer)) ? format("%s/%s", buffer, path) : NULL;
-	text_add(&resolved, "%s", root);
+	text_append(&resolved, root);
 	while (rest && *(rest += strspn(rest, "/"))) {
 		const char *name = rest;
 		size_t length = strcspn(name, "/");
@@ -53,8 +53,8 @@ const char *resolve_path(const char *root, const char *path)
 		}
 	}
 	if (rest)
-		result = format("%s",
-		                resolved.count > root_length ? resolved.items + root_length : "/");
+		result = duplicate(resolved.count > root_length ? resolved.items + root_length
+		                                                : "/");
 	else
 		record_system_failure("cannot open %s%s%s", root, *root && *path != '/' ? "/" : "",
 		                      path);
@@ -66,7 +66,7 @@ const char *path_inside(const char *root, const char *path)
 {
 	/* The last name is left alone: it may be a link that only means something in the root. */
 	const char *name = base_name(path);
-	const char *folder = resolve_path("", format("%.*s.", (int)(name - path), path));
+	const char *folder = resolve_path("", path_beside(path, "."));
 	const char *real_root = resolve_path("", root);
 	const char *inside = after_prefix(path, root);
 

@@ -5,7 +5,7 @@ static void reject(struct search *search)
 {
 	detail("%s", failure());
 	if (!search->rejected)
-		search->rejected = format("%s", failure());
+		search->rejected = duplicate(failure());
 }
 
 static bool is_wanted(struct search *search, const char *path, const char *identity)
@@ -105,8 +105,8 @@ static void search_by_link(struct search *search, struct elf *elf, const char *r
 
 		for (size_t i = 0; i < COUNT_OF(layouts); i++) {
 			const char *place =
-			        format("%s%.*s%s%s", layouts[i][0], (int)(base_name(path) - path),
-			               path, layouts[i][1], base_name(link.items));
+			        format("%s%s%s", layouts[i][0], path_beside(path, layouts[i][1]),
+			               base_name(link.items));
 
 			if (!same(place, path))
 				try_elf(search, root, place, &checksum);

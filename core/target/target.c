@@ -141,3 +141,12 @@ struct source *target_open(const struct target_request *request)
 		*vector_add(&targets) = (struct opened){*request, source};
 	return source;
 }
+
+struct source *target_open_module(const struct target_request *request, const char *name)
+{
+	struct source *source = name && request->module ? target_open(request) : NULL;
+	struct target_request by_name = *request;
+
+	by_name.module = name;
+	return source && same(source->image->name, name) ? source : target_open(&by_name);
+}

@@ -21,5 +21,7 @@ struct target_request {
  * Opening the same target again gives the same source.
  */
 struct source *target_open(const struct target_request *request);
+/* The same for the module of that name, which -m may give by its path. With no name, for none. */
+struct source *target_open_module(const struct target_request *request, const char *name);
 
 #endif

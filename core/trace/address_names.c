@@ -39,12 +39,12 @@ void places_load_kernel(void)
 }
 
 /* A broken chain of frames is no reason for notes about debug information. */
-static struct source *open_quietly(const struct target_request *request)
+static struct source *open_quietly(const struct target_request *request, const char *module)
 {
 	enum verbosity usual = verbosity;
 
 	verbosity = usual == VERBOSE ? usual : QUIET;
-	struct source *source = target_open(request);
+	struct source *source = target_open_module(request, module);
 
 	verbosity = usual;
 	if (!source)
@@ -60,7 +60,8 @@ static struct source *source_of(struct program *program)
 
 	if (!program->is_tried && open_count < MAX_OPEN_PROGRAMS &&
 	    stat(program->path, &status) == 0 && status.st_ino == program->inode) {
-		program->source = open_quietly(&(struct target_request){.program = program->path});
+		program->source =
+		        open_quietly(&(struct target_request){.program = program->path}, NULL);
 		open_count++;
 	}
 	program->is_tried = true;
@@ -71,16 +72,11 @@ static struct source *source_of(struct program *program)
 static struct source *lines_of(const char *module)
 {
 	static struct strings lacking;
-	struct target_request request = debug_files;
 
 	if (strings_have(&lacking, module))
 		return NULL;
-	/* -m may give the path of the module that the kernel knows by name. */
-	struct source *source = module && request.module ? open_quietly(&request) : NULL;
+	struct source *source = open_quietly(&debug_files, module);
 
-	request.module = module;
-	if (!source || !same(source->image->name, module))
-		source = open_quietly(&request);
 	if (source && !source->lacks_lines)
 		return source;
 	strings_add(&lacking, module);

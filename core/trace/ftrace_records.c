@@ -79,7 +79,7 @@ static bool show_print(struct text *text, const struct hit *hit)
 	}
 	body.size -= body.size && body.start[body.size - 1] == '\n';
 	show_function(text, " ", hit, "ip");
-	spell(text, ": ");
+	text_append(text, ": ");
 	spell_escaped(text, body.start, body.size, 0);
 	return true;
 }
@@ -101,7 +101,7 @@ static void show_graph(struct text *text, const struct hit *hit, bool is_exit, b
 	         is_exit ? duration_text(number(hit, "rettime") - number(hit, "calltime")) : "",
 	         depth < MAX_SHOWN_DEPTH ? (int)depth * 2 : MAX_SHOWN_DEPTH * 2, "");
 	show_function(text, is_exit && !is_leaf ? "} /* " : "", hit, "func");
-	spell(text, is_leaf ? "();" : is_exit ? " */" : "() {");
+	text_append(text, is_leaf ? "();" : is_exit ? " */" : "() {");
 }
 
 static void show_task(struct text *text, const struct hit *hit, const char *side)
@@ -161,7 +161,7 @@ const char *record_meaning(const struct hit *hit)
 	text_cut(&text, 0);
 	if (is_entry || is_exit) {
 		/* The two names differ in length, and the tree must line up. */
-		spell(&text, is_exit ? " " : "");
+		text_append(&text, is_exit ? " " : "");
 		show_graph(&text, hit, is_exit, is_leaf);
 	} else if (same(name, "function")) {
 		show_function(&text, " ", hit, "ip");

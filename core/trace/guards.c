@@ -103,7 +103,7 @@ void guards_add(struct event *event)
 		for_each (site, &event->definitions) {
 			struct field *fields = site->fields.items;
 
-			fields[count].fetch = format("%s", base_of(fields[index].fetch, 0));
+			fields[count].fetch = duplicate(base_of(fields[index].fetch, 0));
 		}
 	}
 }

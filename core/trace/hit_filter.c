@@ -37,9 +37,9 @@ static const char *expand(const char *text, const struct channel *channel)
 
 		word.count = 0;
 		text_add_bytes(&word, text, length ? length : 1);
-		text_add(&expanded, "%s",
-		         strings_have(names, word.items) ? word.items
-		                                         : constant_named(channel, word.items));
+		text_append(&expanded, strings_have(names, word.items)
+		                               ? word.items
+		                               : constant_named(channel, word.items));
 	}
 	return text_string(&expanded);
 }

@@ -98,7 +98,7 @@ static void print_band(struct text *text, const struct summary *summary, size_t 
 	text_add(text, "\n%8s .. ", duration_text(start));
 	text_add(text, "%-6s %10" PRIu64 " |", duration_text(end), count);
 	for (uint64_t drawn = 0; drawn < count * BAR_WIDTH; drawn += summary->most)
-		spell(text, "#");
+		text_append(text, "#");
 }
 
 void latencies_print(struct text *text, const struct latencies *latencies)
@@ -107,7 +107,7 @@ void latencies_print(struct text *text, const struct latencies *latencies)
 	struct summary summary = {0};
 
 	if (shows_json()) {
-		spell(text, "{");
+		text_append(text, "{");
 		json_string(text, "event", latencies->name);
 		json_number(text, "calls", latencies->count);
 	} else {
@@ -128,5 +128,5 @@ void latencies_print(struct text *text, const struct latencies *latencies)
 	for (size_t band = summary.first_band; band < summary.band_end; band++)
 		print_band(text, &summary, band);
 	if (shows_json())
-		spell(text, "]}");
+		text_append(text, "]}");
 }

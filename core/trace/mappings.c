@@ -38,7 +38,7 @@ static struct change *add_mapping(const struct mapping *mapping, const char *pat
 		program = program->next;
 	if (!program && history.program_count < MAX_PROGRAMS) {
 		program = allocate(sizeof(*program));
-		program->path = format("%s", path);
+		program->path = duplicate(path);
 		program->inode = mapping->inode;
 		program->next = history.programs;
 		history.programs = program;

@@ -34,7 +34,7 @@ void output_flush(void)
 
 void output_end_line(void)
 {
-	spell(&output.text, "\n");
+	text_append(&output.text, "\n");
 	if (CONFIG_FTRACE_RECORDS) {
 		output.previous_line_start = output.line_start;
 		output.line_start = output.text.count;

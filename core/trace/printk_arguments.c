@@ -84,7 +84,7 @@ static void print_pointer(struct text *text, struct unpacker *from, const char *
 	bool has_extension = is_name_character(*extension) && *extension != '_';
 
 	if (has_extension && !strchr("SsFfxKe", *extension)) {
-		text_add(text, "%s", take_text(from));
+		text_append(text, take_text(from));
 		return;
 	}
 	uint64_t address = take_number(from, kernel_layout.word_size);

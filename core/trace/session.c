@@ -48,13 +48,13 @@ static void print_hit(const struct trace_request *request, const struct hit *hit
 
 	show_heading(text, hit);
 	if (meaning && !shows_json())
-		spell(text, meaning);
+		text_append(text, meaning);
 	else
 		show_values(text, hit, &hit->data);
 	if (shows_json()) {
 		if (meaning)
 			json_string(text, "text", meaning + strspn(meaning, " \n"));
-		spell(text, "}");
+		text_append(text, "}");
 	}
 	output_end_line();
 }

@@ -152,7 +152,7 @@ static const char *filter_of_carriers(const struct threads *carriers)
 
 	for_each (carrier, carriers)
 		text_add(&text, "%scommon_pid!=%" PRIu32, text.count ? " && " : "(", *carrier);
-	text_add(&text, " || " IN_INTERRUPT ")");
+	text_append(&text, " || " IN_INTERRUPT ")");
 	return text_finish(&text);
 }
 

@@ -21,7 +21,7 @@ void show_heading(struct text *text, const struct hit *hit)
 	uint32_t fraction = (uint32_t)record->time - (uint32_t)whole * NANOSECONDS;
 
 	if (is_json) {
-		spell(text, "{");
+		text_append(text, "{");
 		json_string(text, "comm", hit->comm);
 	} else {
 		spell_name(text, "", hit->comm);
@@ -36,9 +36,9 @@ void show_heading(struct text *text, const struct hit *hit)
 		if (hit->is_paired)
 			json_number(text, "latency_ns", hit->latency);
 	} else {
-		spell(text, ": ");
-		spell(text, hit->channel->name);
-		spell(text, ":");
+		text_append(text, ": ");
+		text_append(text, hit->channel->name);
+		text_append(text, ":");
 	}
 }
 
@@ -58,7 +58,7 @@ static bool show_meaning(struct text *text, const struct hit *hit, const struct 
 	if (error)
 		text_add(text, error_name(error) ? "-%u (E%s)" : "-%u", error, error_name(error));
 	else if (column->style == STYLE_BOOL && bits <= 1)
-		spell(text, bits ? "true" : "false");
+		text_append(text, bits ? "true" : "false");
 	else if (column->style == STYLE_FLOAT)
 		spell_float(text, bits, column->bits);
 	else if (column->style == STYLE_SYMBOL)
@@ -138,15 +138,15 @@ static void show_array(struct text *text, const struct hit *hit, const struct da
 	if (shows_json())
 		json_open(text, column.name, '[');
 	else
-		spell(text, "{");
+		text_append(text, "{");
 	for (size_t done = 0, size = column.field.size; done + size <= array->contents.bytes.size;
 	     done += size, column.field.offset += (uint32_t)size) {
 		if (done && !shows_json())
-			spell(text, ",");
+			text_append(text, ",");
 		datum_decode(&element, hit->channel);
 		show_scalar(text, NULL, hit, &element);
 	}
-	spell(text, shows_json() ? "]" : "}");
+	text_append(text, shows_json() ? "]" : "}");
 }
 
 static void show_json_absences(struct text *json, const struct data *data)
@@ -155,7 +155,7 @@ static void show_json_absences(struct text *json, const struct data *data)
 	for_each (datum, data)
 		if (datum->presence != PRESENT)
 			json_string(json, datum->column->name, absences[datum->presence - 1]);
-	spell(json, "}");
+	text_append(json, "}");
 }
 
 static void show_stacks(struct text *text, const struct hit *hit)
@@ -167,7 +167,7 @@ static void show_stacks(struct text *text, const struct hit *hit)
 	     space < SPACES; space++)
 		show_stack(text, hit, space, &hit->record->stacks[space]);
 	if (shows_json())
-		spell(text, "]");
+		text_append(text, "]");
 }
 
 void show_values(struct text *text, const struct hit *hit, const struct data *data)
@@ -181,7 +181,7 @@ void show_values(struct text *text, const struct hit *hit, const struct data *da
 
 		if (!shows_json()) {
 			spell_name(text, " ", column->name);
-			spell(text, "=");
+			text_append(text, "=");
 		}
 		has_absences |= datum->presence != PRESENT;
 		if (column->field.is_array && datum->presence == PRESENT)
@@ -190,7 +190,7 @@ void show_values(struct text *text, const struct hit *hit, const struct data *da
 			show_scalar(text, column->name, hit, datum);
 	}
 	if (shows_json()) {
-		spell(text, "}");
+		text_append(text, "}");
 		if (has_absences)
 			show_json_absences(text, data);
 	}

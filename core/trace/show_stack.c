@@ -18,7 +18,7 @@ static void show_place(struct text *text, const struct place *place, uint64_t ad
 		spell_name(text, "", place->symbol);
 		if (!place->offset)
 			return;
-		spell(text, "+");
+		text_append(text, "+");
 		address = place->offset;
 	}
 	spell_hex(text, address);
@@ -43,14 +43,14 @@ static void show_frame(struct text *text, const struct place *place, uint64_t ad
 			json_string(text, "file", place->file);
 			json_number(text, "line", place->line);
 		}
-		spell(text, "}");
+		text_append(text, "}");
 		return;
 	}
-	spell(text, "\n    ");
+	text_append(text, "\n    ");
 	show_place(text, place, address);
 	if (place->object) {
 		spell_name(text, " [", place->object);
-		spell(text, "]");
+		text_append(text, "]");
 	}
 	if (place->file) {
 		spell_name(text, " ", place->file);

@@ -8,19 +8,6 @@ enum {
 
 static const char hex_digits[] = "0123456789abcdef";
 
-void spell(struct text *text, const char *string)
-{
-	for (; *string; string++) {
-		/* The test is here, so that the usual case makes no call. */
-		char *end = text->capacity - text->count > 1 ? text->items + text->count
-		                                             : text_reserve(text, 1);
-
-		text->count++;
-		end[0] = *string;
-		end[1] = '\0';
-	}
-}
-
 void spell_decimal(struct text *text, const char *before, uint64_t number, unsigned width)
 {
 	char digits[MAX_DIGITS + 1], *end = digits + MAX_DIGITS, *start = end;
@@ -33,8 +20,8 @@ void spell_decimal(struct text *text, const char *before, uint64_t number, unsig
 		tenth = (uint32_t)(rest * UINT64_C(0xcccccccd) >> 35);
 		*--start = (char)('0' + rest - tenth * 10);
 	}
-	spell(text, before);
-	spell(text, start);
+	text_append(text, before);
+	text_append(text, start);
 }
 
 void spell_hex(struct text *text, uint64_t number)
@@ -47,7 +34,7 @@ void spell_hex(struct text *text, uint64_t number)
 	while (number >>= 4);
 	*--start = 'x';
 	*--start = '0';
-	spell(text, start);
+	text_append(text, start);
 }
 
 void spell_escaped(struct text *text, const void *bytes, size_t size, char quote)
@@ -83,7 +70,7 @@ void spell_escaped(struct text *text, const void *bytes, size_t size, char quote
 
 void spell_name(struct text *text, const char *before, const char *name)
 {
-	spell(text, before);
+	text_append(text, before);
 	spell_escaped(text, name, strlen(name), 0);
 }
 

@@ -4,7 +4,6 @@
 
 #include "core/base/base.h"
 
-void spell(struct text *text, const char *string);
 /* After `before`, and with zeros in front up to `width`, which is 1 to 20. */
 void spell_decimal(struct text *text, const char *before, uint64_t number, unsigned width);
 /* After "0x". */

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -109,7 +109,7 @@ const char *workspace_make_instance(void)
 void workspace_release(void)
 {
 	if (own_instance && rmdir(own_instance) != 0)
-		fprintf(stderr, "probebox: left behind (%s): %s\n", strerror(errno), own_instance);
+		report_leftover(own_instance);
 	own_instance = NULL;
 	probes_undo();
 }

@@ -22,7 +22,7 @@ static bool is_zero(const struct expr *expr)
 static unsigned used_bits(const struct function *function, const struct expr *expr)
 {
 	if (expr->op == EXPR_REGISTER)
-		return function->source->image->arch->word_size * 8U;
+		return function->arch->word_size * 8U;
 	if (expr->op == EXPR_LOAD)
 		return (unsigned)expr->value * 8;
 	return expr->op == EXPR_CAST && expr->value > 0 ? (unsigned)expr->value : 64;
@@ -32,7 +32,7 @@ static const struct expr *narrower_load(struct function *function, const struct 
                                         unsigned shift, unsigned bits)
 {
 	int64_t skipped =
-	        function->source->image->big_endian ? load->value - (shift + bits) / 8 : shift / 8;
+	        function->image->big_endian ? load->value - (shift + bits) / 8 : shift / 8;
 
 	return expr_unary(&function->arena, EXPR_LOAD, bits / 8,
 	                  expr_offset(&function->arena, load->left, skipped));
@@ -77,7 +77,7 @@ const struct expr *slice_bits(struct function *function, const struct expr *expr
 static const struct expr *bits_of(struct function *function, const struct expr *value,
                                   uint64_t size, uint64_t offset, unsigned bits)
 {
-	uint64_t shift = function->source->image->big_endian ? size - offset - bits : offset;
+	uint64_t shift = function->image->big_endian ? size - offset - bits : offset;
 
 	/* A location that names one register for more than it holds has left the rest out. */
 	if (shift + bits > (value->op == EXPR_REGISTER ? used_bits(function, value) : 64))
@@ -145,8 +145,7 @@ struct piece object_value(struct function *function, const struct object *object
 		if (taken < bits)
 			part = shifted(function, EXPR_SHIFT_LEFT,
 			               expr_unary(arena, EXPR_CAST, taken, part),
-			               function->source->image->big_endian ? bits - done - taken
-			                                                   : done);
+			               function->image->big_endian ? bits - done - taken : done);
 		value = value ? expr_binary(arena, EXPR_OR, value, part) : part;
 	}
 	return (struct piece){.expr = value, .loss = value ? LOSS_NONE : LOSS_UNSUPPORTED};

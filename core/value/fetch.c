@@ -249,7 +249,7 @@ static void read_number(struct lowering *lowering)
 void scalar_read(struct fetcher *fetcher, const struct site *site, const struct scalar *scalar,
                  struct reading *reading)
 {
-	struct image *image = site->function->source->image;
+	struct image *image = site->function->image;
 	struct lowering lowering = {
 	        fetcher,           site, image, image->arch->word_size * 8U, .scalar = scalar,
 	        .reading = reading};

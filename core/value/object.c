@@ -7,7 +7,7 @@ enum {
 
 static unsigned word_bits(const struct function *function)
 {
-	return function->source->image->arch->word_size * 8U;
+	return function->arch->word_size * 8U;
 }
 
 static const char *spelling(struct function *function, const struct type *type)
@@ -134,7 +134,7 @@ static const char *special_style(const struct expansion *expansion, const struct
                                  unsigned bits)
 {
 	struct function *function = expansion->function;
-	bool may_be_error = expansion->is_result && function->source->image->kind != IMAGE_PROGRAM;
+	bool may_be_error = expansion->is_result && function->image->kind != IMAGE_PROGRAM;
 	struct type target;
 
 	switch (type->kind) {

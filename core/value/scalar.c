@@ -149,13 +149,13 @@ static bool chain_scalars(const struct site *site, const struct argument *argume
 static bool untyped_result(const struct site *site, const struct argument *argument,
                            struct scalars *scalars)
 {
-	const struct arch *arch = site->function->source->image->arch;
+	const struct arch *arch = site->function->arch;
 	const char *word = site->kind == SITE_RETURN_PROBE || !CONFIG_DECODE
 	                           ? "$retval"
 	                           : arch_register(arch, convention_result_register(arch));
 	bool is_text = argument->cast && has_suffix(argument->cast, "string");
 
-	bool may_be_error = !argument->cast && site->function->source->image->kind != IMAGE_PROGRAM;
+	bool may_be_error = !argument->cast && site->function->image->kind != IMAGE_PROGRAM;
 
 	if (argument->chain.count)
 		return fail("%s; fetch by offset, as in +8($retval)",
@@ -180,7 +180,7 @@ static bool result_scalars(const struct site *site, const struct argument *argum
 	struct location location = location_lost(&function->arena, LOSS_TAIL_CALL);
 	struct object object;
 
-	if (function->source->image->is_go)
+	if (function->image->is_go)
 		return fail("Go does not say where its results are; fetch the register or the "
 		            "stack slot");
 	if (!HAS_DEBUG_SOURCE || function->lacks_variables)
@@ -201,7 +201,7 @@ static bool result_scalars(const struct site *site, const struct argument *argum
 static void raw_scalar(const struct site *site, const struct argument *argument,
                        struct scalars *scalars)
 {
-	const struct arch *arch = site->function->source->image->arch;
+	const struct arch *arch = site->function->arch;
 	const char *fetch = argument->base, *result = strstr(fetch, "$retval");
 	struct scalar *scalar = vector_add(scalars);
 
@@ -244,7 +244,7 @@ static bool marker_scalars(const struct site *site, const struct argument *argum
                            struct scalars *scalars)
 {
 	struct function *function = site->function;
-	struct image *image = function->source->image;
+	struct image *image = function->image;
 	struct marker_arguments operands = {0};
 	bool succeeded = marker_arguments(image, site->marker, &function->arena, &operands);
 

@@ -33,7 +33,7 @@ static void name_by_contents(struct routine *routine, struct instruction *instru
 		    (value.stride || object->storage != STORAGE_LITERAL) &&
 		    !value_symbol(routine, &value, &symbol))
 			reason = REASON_NO_VARIABLE;
-		text_add(&text, part ? ", " : "");
+		text_append(&text, part ? ", " : "");
 		value_spell(routine, &value, &text);
 	} while (++part < effect->count);
 	object->expression = routine_keep(routine, &text);

@@ -129,20 +129,16 @@ static bool find_symbol(struct source *source, const struct address *address, st
 	return count == 1;
 }
 
-/* -m may be a path, and a log spells a module's dashes as underscores. */
+/* -m holds for an address that is typed with no module, and not for one from a log. */
 static struct source *open_source(const struct target_request *target, const char *module,
                                   bool is_from_log)
 {
-	struct target_request request = *target;
-	struct source *source =
-	        target->module && (module || !is_from_log) ? target_open(target) : NULL;
+	bool is_for_option = target->module && !is_from_log;
+	struct source *source = is_for_option ? target_open(target) : NULL;
 
-	if (target->module && !is_from_log && (!source || !module))
+	if (is_for_option && (!source || !module))
 		return source;
-	if (source && same(source->image->name, module))
-		return source;
-	request.module = module;
-	source = target_open(&request);
+	source = target_open_module(target, module);
 	if (!source && module && is_from_log)
 		record_failure("module %s was not found; give its .ko file to -m", module);
 	return source;

@@ -97,7 +97,7 @@ static unsigned list_members(struct search *search, const struct members *member
 		    !overlaps(search, member, is_last || is_union, offset - start))
 			continue;
 		if (count)
-			text_add(path, is_union ? " | " : ", ");
+			text_append(path, is_union ? " | " : ", ");
 		if (member->name)
 			text_add(path, ".%s", member->name);
 		if (member->bit_size && !stride) {

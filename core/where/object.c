@@ -26,12 +26,12 @@ static void spell_pointer(const struct routine *routine, const struct value *val
                           struct text *text)
 {
 	if (value->name) {
-		text_add(text, "%s", value->name);
+		text_append(text, value->name);
 		return;
 	}
-	text_add(text, "(");
+	text_append(text, "(");
 	type_spell(routine->source, value->type, text);
-	text_add(text, "*)");
+	text_append(text, "*)");
 }
 
 void value_spell(const struct routine *routine, const struct value *value, struct text *text)
@@ -45,9 +45,9 @@ void value_spell(const struct routine *routine, const struct value *value, struc
 		text_add(text, "&%s", symbol.name);
 		offset = routine_word(routine, offset - symbol.address);
 	} else if (value->kind > VALUE_ADDRESS) {
-		text_add(text, value->kind == VALUE_STACK    ? "stack"
-		               : value->kind == VALUE_THREAD ? "thread pointer"
-		                                             : "per-cpu offset");
+		text_append(text, value->kind == VALUE_STACK    ? "stack"
+		                  : value->kind == VALUE_THREAD ? "thread pointer"
+		                                                : "per-cpu offset");
 	} else {
 		if (value->stride)
 			text_add(text, "unknown (%s)", reason_text(value->reason));

@@ -210,7 +210,8 @@ static void walk_everything(void)
 	struct function function;
 
 	for_each (id, &ids) {
-		function = (struct function){.source = source, .id = *id};
+		function_start(source, &function);
+		function.id = *id;
 		must(source->ops->load(source, *id, &function));
 		for_each (scope, &function.scopes) {
 			struct holding holding = {scope->name, *id,

@@ -107,6 +107,7 @@ static void refuses_what_it_cannot_vouch_for(void)
 	        {"p:a/b /bin/u\n", "bad number"},
 	        {"p:a/b\n", "expected p:"},
 	        {"p:a/b;c f\n", "cannot name an event"},
+	        {"p:a;b/c f\n", "cannot name a group"},
 	        {"p:a/b f 1x=%r0\n", "cannot name a field"},
 	        {"p:a/b f\np:a/b /bin/u:4\n", "both a kprobe and a uprobe"},
 	        {"\n# nothing\n", "no definitions"},

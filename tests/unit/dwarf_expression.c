@@ -23,7 +23,7 @@ enum {
 
 static struct image image;
 static struct dwarf dwarf = {.source.image = &image};
-static struct function function = {.source = &dwarf.source};
+static struct function function = {.source = &dwarf.source, .image = &image};
 static uint8_t word_size = 4;
 static bool is_big_endian;
 
@@ -40,7 +40,7 @@ static struct location reduce(const uint8_t *code, size_t size)
 	          0);
 	bytes_end_unit();
 	bytes_add(DW_LOC, code, size);
-	image.arch = arch_find(word_size == 4 ? EM_ARM : EM_AARCH64, word_size);
+	function.arch = image.arch = arch_find(word_size == 4 ? EM_ARM : EM_AARCH64, word_size);
 	arena_release(&function.arena);
 	return dwarf_reduce(&viewpoint, dw_unit_at(bytes_section(DW_INFO), 0),
 	                    dw_cursor(bytes_section(DW_LOC), 0));

@@ -16,7 +16,8 @@ static uint32_t holders(const struct arch *arch, const uint32_t *words, size_t s
 	uint8_t bytes[64];
 	struct raw_code *raw = raw_code_open(arch, IMAGE_PROGRAM, bytes, size);
 	struct source source = {.image = &raw->image};
-	struct function function = {.source = &source, .symbol.address = RAW_START};
+	struct function function = {&source, source.image, source.image->arch,
+	                            .symbol.address = RAW_START};
 	struct range whole = {RAW_START, RAW_START + size};
 	uint64_t until;
 

@@ -120,7 +120,7 @@ static void printed_expressions_read_back_the_same(void)
 static void slices_keep_their_bits(void)
 {
 	struct image image = {.arch = &(struct arch){.word_size = 8}};
-	struct function function = {.source = &(struct source){.image = &image}};
+	struct function function = {.image = &image, .arch = image.arch};
 
 	for (int round = 0; round < 50000; round++) {
 		const struct expr *expr = random_expr(4);

@@ -98,7 +98,7 @@ static void wrong_specs_say_why(void)
 	        {"f:x", "line number"},
 	        {"f:1%return", "only one of"},
 	        {"f%ret", "expected :LINE"},
-	        {"a-b=f", "event name"},
+	        {"a-b=f", "cannot name an event"},
 	        {"/bin/true", "takes :LINE"},
 	        {"f *p", "p[0]"},
 	        {"f p->", "expected ->"},

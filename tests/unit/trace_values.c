@@ -235,7 +235,7 @@ static void floats_read_back_exactly(void)
 	struct text text = {0};
 
 	spell_float(&text, 0x3dcccccd, 32);
-	spell(&text, " ");
+	text_append(&text, " ");
 	spell_float(&text, 0x3fd3333333333334, 64);
 	CHECK_STR(text.items, "0.1 0.30000000000000004");
 	for (size_t i = 0; i < 40000; i++) {
