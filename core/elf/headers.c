@@ -36,7 +36,9 @@ union compression_header {
 	read_record(elf, type, (offset) + (number)*RECORD_SIZE(elf, record), record, \
 	            RECORD_SIZE(elf, record))
 
-static void swap_if(Elf_Type wanted, Elf_Type type, bool wide, void *records, size_t size)
+/* Each type is a constant once these are inlined, so a static build links only those converters. */
+__attribute__((flatten)) static void swap_if(Elf_Type wanted, Elf_Type type, bool wide,
+                                             void *records, size_t size)
 {
 	Elf_Data data = {
 	        .d_buf = records, .d_type = wanted, .d_version = EV_CURRENT, .d_size = size};
@@ -48,7 +50,6 @@ static void swap_if(Elf_Type wanted, Elf_Type type, bool wide, void *records, si
 		elf32_xlatetom(&data, &data, order);
 }
 
-/* Each type is a constant in its call, so that a static build links only these converters. */
 __attribute__((flatten)) void elf_convert(const struct elf *elf, Elf_Type type, void *records,
                                           size_t size)
 {

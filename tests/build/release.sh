@@ -51,9 +51,13 @@ expect_traces arm musl-arm/usr/bin/probebox
 
 test_case 'the tarball builds natively with musl'
 native=$(uname -m | sed 's/aarch64/arm64/')
-install_on_musl unpacked "$native"
-expect_resolves "musl-$native/usr/bin/probebox"
-expect_traces "$native" "musl-$native/usr/bin/probebox"
+if [ "$native" = arm64 ]; then
+	skip 'the libraries at hand for arm64 can be linked only by clang'
+else
+	install_on_musl unpacked "$native"
+	expect_resolves "musl-$native/usr/bin/probebox"
+	expect_traces "$native" "musl-$native/usr/bin/probebox"
+fi
 
 test_case 'the tarball builds with CROSS_COMPILE and glibc'
 libraries=$(fetch arm64-libraries)
