@@ -86,6 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct image image = {&image_ops, .arch = arch_find(cpus[cpu][0], cpus[cpu][1])};
 	struct source source = {.ops = &source_ops, .image = &image};
 	struct routine routine = {.function = {.source = &source,
+	                                       .image = &image,
+	                                       .arch = image.arch,
 	                                       .symbol.address = START,
 	                                       .outline.is_thumb = cpu == 1}};
 	struct function *function = &routine.function;

@@ -56,7 +56,7 @@ static void count_function(struct tally tallies[3], struct site_search *search)
 {
 	const struct scope *own = search->function.scopes.items;
 
-	place_inside(search, (struct site){.owner = own, .scope = own, .at = own->entry});
+	place_inside(search, &(struct site){.owner = own, .scope = own, .at = own->entry});
 	count_sites(&tallies[0], search, true);
 	for_each (scope, &search->function.scopes)
 		if (scope->kind == SCOPE_INLINED)
