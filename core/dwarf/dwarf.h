@@ -192,7 +192,7 @@ struct name_filter;
 /* Without one, it is all zeros. */
 struct scout {
 	pid_t process;
-	volatile size_t *ruled_out; /* shared with it: the ends of units, by their numbers */
+	volatile struct noticeboard *board;
 };
 
 void scout_send(struct name_filter *filter);

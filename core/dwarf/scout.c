@@ -4,7 +4,7 @@
  * time is searched as if there were no scout.
  */
 #include <sched.h>
-#include <signal.h>
+
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,15 +16,22 @@ enum {
 	SLOTS = 1 << 15,
 };
 
-static _Noreturn void search_later_half(struct name_filter *filter, volatile size_t *ruled_out)
+/* The memory that the two processes share. */
+struct noticeboard {
+	bool is_recalled;
+	size_t ruled_out[SLOTS]; /* the ends of units, by their numbers */
+};
+
+static _Noreturn void search_later_half(struct name_filter *filter,
+                                        volatile struct noticeboard *board)
 {
 	struct dw_section *info = main_section(filter->dwarf, DW_INFO);
 
-	for (struct dw_unit *unit = dw_unit_holding(info, info->size / 2); unit;
-	     unit = dw_unit_at(info, unit->end))
+	for (struct dw_unit *unit = dw_unit_holding(info, info->size / 2);
+	     unit && !board->is_recalled; unit = dw_unit_at(info, unit->end))
 		if (!name_filter_passes_unit(filter, unit) &&
 		    !dw_error(filter->dwarf->reader)->what)
-			ruled_out[unit->number % SLOTS] = unit->end;
+			board->ruled_out[unit->number % SLOTS] = unit->end;
 	_exit(0);
 }
 
@@ -39,31 +46,31 @@ void scout_send(struct name_filter *filter)
 	    sched_getaffinity(0, sizeof(cpus), &cpus) != 0 || CPU_COUNT(&cpus) < 2)
 		return;
 
-	size_t *shared = mmap(NULL, SLOTS * sizeof(*shared), PROT_READ | PROT_WRITE,
-	                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct noticeboard *board = mmap(NULL, sizeof(*board), PROT_READ | PROT_WRITE,
+	                                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-	if (shared == MAP_FAILED)
+	if (board == MAP_FAILED)
 		return;
 
 	pid_t process = fork();
 
 	if (!process)
-		search_later_half(filter, shared);
-	filter->scout = (struct scout){process, shared};
+		search_later_half(filter, board);
+	filter->scout = (struct scout){process, board};
 }
 
 bool scout_rules_out(const struct name_filter *filter, const struct dw_unit *unit)
 {
-	return filter->scout.ruled_out && unit->section == main_section(filter->dwarf, DW_INFO) &&
-	       filter->scout.ruled_out[unit->number % SLOTS] == unit->end;
+	return filter->scout.board && unit->section == main_section(filter->dwarf, DW_INFO) &&
+	       filter->scout.board->ruled_out[unit->number % SLOTS] == unit->end;
 }
 
 void scout_recall(struct scout *scout)
 {
-	if (scout->process > 0) {
-		kill(scout->process, SIGKILL);
+	if (!scout->board)
+		return;
+	scout->board->is_recalled = true;
+	if (scout->process > 0)
 		waitpid(scout->process, NULL, 0);
-	}
-	if (scout->ruled_out)
-		munmap((void *)scout->ruled_out, SLOTS * sizeof(*scout->ruled_out));
+	munmap((void *)scout->board, sizeof(*scout->board));
 }
