@@ -16,6 +16,17 @@ for kernel in $ARCHES; do
 	expect_ok "$show" "$(vmlinux "$kernel")" check-search $names
 done
 
+test_case 'one CPU finds the same sites as two'
+if [ "$(nproc)" -lt 2 ]; then
+	skip 'this machine has one CPU'
+else
+	expect_ok taskset 1 "$show" "$(vmlinux arm)" search fsnotify_access
+	expect test "$(wc -l <"$STDOUT")" -gt 1
+	cp "$STDOUT" alone
+	expect_ok "$show" "$(vmlinux arm)" search fsnotify_access
+	expect_same_file "$STDOUT" alone
+fi
+
 test_case 'every function loads, and under 1 in 500 locations is of a kind that is not reduced'
 expect_ok "$show" "$(vmlinux arm)" load-all
 # shellcheck disable=SC2016 # awk's fields
