@@ -13,10 +13,10 @@ static const struct {
 	char name[19];
 	uint8_t slot_bits; /* its pool has two to this power of pages */
 } kinds[DW_SECTION_KINDS] = {
-        [DW_INFO] = {".debug_info", 8},         [DW_TYPES] = {".debug_types", 6},
-        [DW_ABBREV] = {".debug_abbrev", 5},     [DW_STR] = {".debug_str", 7},
+        [DW_INFO] = {".debug_info", 7},         [DW_TYPES] = {".debug_types", 6},
+        [DW_ABBREV] = {".debug_abbrev", 5},     [DW_STR] = {".debug_str", 6},
         [DW_LINE_STR] = {".debug_line_str", 5}, [DW_STR_OFFSETS] = {".debug_str_offsets", 5},
-        [DW_ADDR] = {".debug_addr", 5},         [DW_LINE] = {".debug_line", 6},
+        [DW_ADDR] = {".debug_addr", 5},         [DW_LINE] = {".debug_line", 5},
         [DW_RANGES] = {".debug_ranges", 5},     [DW_RNGLISTS] = {".debug_rnglists", 5},
         [DW_LOC] = {".debug_loc", 5},           [DW_LOCLISTS] = {".debug_loclists", 5},
         [DW_ARANGES] = {".debug_aranges", 4},   [DW_FRAME] = {".debug_frame", 4},
