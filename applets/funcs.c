@@ -38,9 +38,14 @@ static void rename_symbols(struct symbols *sorted, const struct scope *function)
 {
 	uint64_t entry = function->entry.address;
 
-	for (size_t i = vector_count_up_to(sorted, &entry, by_leading_64);
-	     i-- && entry - sorted->items[i].address < sorted->items[i].size;)
-		sorted->items[i].name = function->name;
+	for (size_t i = vector_count_up_to(sorted, &entry, by_leading_64); i--;) {
+		struct symbol *symbol = &sorted->items[i];
+
+		if (entry - symbol->address < symbol->size)
+			symbol->name = function->name;
+		else if (symbol->size)
+			break;
+	}
 }
 
 /* There is no demangler: qualified names come from one pass over the debug information. */

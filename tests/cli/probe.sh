@@ -60,6 +60,17 @@ board::Port::send'
 expect_ok ./perf probe -x names --no-demangle -F '*send*'
 expect_stdout_matches '^_ZN5board4Port4sendE'
 
+test_case '-F names a function that shares its address with an empty one'
+compile host clang++ -O2 -g -x c++ -o empty - <<-'END'
+	namespace n {
+	void never(int) { __builtin_unreachable(); }
+	int real(int number) { return number * 3; }
+	}
+	int main(int count, char **) { return n::real(count); }
+END
+expect_ok ./perf probe -x empty -F 'n::*'
+expect_stdout 'n::real'
+
 test_case '--symfs reads the copy, and writes the path on the board'
 mkdir -p root/bin && cp app root/bin
 expect_ok ./perf probe --symfs root -x /bin/app -D f_int
