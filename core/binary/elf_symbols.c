@@ -112,7 +112,7 @@ static bool is_preferred(const struct symbol *symbol, const struct symbol *other
 
 	if (is_old != (other->version && other->version[1] != '@'))
 		return !is_old;
-	return strspn(symbol->name, "_") <= strspn(other->name, "_");
+	return strspn(symbol->name, "_") < strspn(other->name, "_");
 }
 
 static bool covers(const struct symbol *symbol, uint64_t address)
@@ -123,7 +123,7 @@ static bool covers(const struct symbol *symbol, uint64_t address)
 static bool symbol_at_in(struct symbol_table *table, uint64_t address, struct symbol *best)
 {
 	struct candidates candidates = {0};
-	uint32_t limit = (uint32_t)address;
+	uint32_t limit = (uint32_t)address, best_number = 0;
 	bool found = false;
 
 	for (int depth = 0; depth <= MAX_NESTED && !found; depth++) {
@@ -132,12 +132,17 @@ static bool symbol_at_in(struct symbol_table *table, uint64_t address, struct sy
 		for_each (number, &candidates) {
 			struct symbol symbol;
 
-			if (table_read(table, *number, true, &symbol) && symbol.name &&
-			    covers(&symbol, address) && (!found || is_preferred(&symbol, best))) {
-				keep_names(&symbol);
-				*best = symbol;
-				found = true;
-			}
+			if (!table_read(table, *number, true, &symbol) || !symbol.name ||
+			    !covers(&symbol, address))
+				continue;
+			/* Of equals, the first in the table, in whatever order they come. */
+			if (found && (*number < best_number ? is_preferred(best, &symbol)
+			                                    : !is_preferred(&symbol, best)))
+				continue;
+			keep_names(&symbol);
+			*best = symbol;
+			best_number = *number;
+			found = true;
 		}
 	}
 	vector_free(&candidates);

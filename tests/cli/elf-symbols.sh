@@ -67,10 +67,9 @@ sed 'a none' truth >expected
 expect_same_file found expected
 
 test_case 'a table too large to index at once gives the same answers, in batches and then whole'
-awk 'BEGIN { for (i = 0; i < 400000; i++) printf ".type f%d, @function\nf%d: .byte 0, 0\n.size f%d, 1\n", i, i, i }' |
-	compile x86_64 gcc -x assembler -shared -nostdlib -o huge.so -
-readelf -sW huge.so | awk '$4 == "FUNC" && ++seen % 20000 == 0 { sub(/^0*/, "", $2); print $8, $2, $3, "F" }' |
-	sort -r >truth
+awk 'BEGIN { for (i = 0; i < 400000; i++) printf ".type f%d, @function\nf%d: .byte 0, 0\n.size f%d, 1\n", i, i, i
+	print ".set alias, f19999" }' | compile x86_64 gcc -x assembler -shared -nostdlib -o huge.so -
+readelf -sW huge.so | awk '$4 == "FUNC" && ++seen % 20000 == 0 { sub(/^0*/, "", $2); print $8, $2, $3, "F" }' >truth
 expect_equal "$(wc -l <truth)" 20
 cut -d' ' -f1 truth | xargs "$show" huge.so find >found
 expect_same_file found truth
