@@ -1,10 +1,9 @@
 /*
  * Searching for a name is mostly the kernel's copying of .debug_info, and two CPUs do that twice as
- * fast. The scout only spares work: nothing waits for it, and a unit that it has not ruled out in
- * time is searched as if there were no scout.
+ * fast. The scout only spares work: the search never waits for it, and a unit that it has not ruled
+ * out in time is searched as if there were no scout.
  */
 #include <sched.h>
-
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,17 +21,24 @@ struct noticeboard {
 	size_t ruled_out[SLOTS]; /* the ends of units, by their numbers */
 };
 
+/* What is to be undone or flushed at exit is the parent's, also when memory runs out here. */
+static _Noreturn void vanish(void)
+{
+	_exit(0);
+}
+
 static _Noreturn void search_later_half(struct name_filter *filter,
                                         volatile struct noticeboard *board)
 {
 	struct dw_section *info = main_section(filter->dwarf, DW_INFO);
 
+	atexit(vanish);
 	for (struct dw_unit *unit = dw_unit_holding(info, info->size / 2);
 	     unit && !board->is_recalled; unit = dw_unit_at(info, unit->end))
 		if (!name_filter_passes_unit(filter, unit) &&
 		    !dw_error(filter->dwarf->reader)->what)
 			board->ruled_out[unit->number % SLOTS] = unit->end;
-	_exit(0);
+	vanish();
 }
 
 void scout_send(struct name_filter *filter)
