@@ -40,6 +40,7 @@ qemu-arm-static "$perf_root/usr/lib/ld-linux-armhf.so.3" --list \
 	by_name perf 'perf probe -k /debug/vmlinux -D'
 	by_name large 'probebox add -k /debug/vmlinux -D'
 	cat <<-'END'
+		echo floor $(measure 1 dd if=/debug/vmlinux bs=64k count=3052)
 		echo check $(measure 1 probebox check)
 		echo add $(measure 1 probebox add -k /debug/vmlinux 'vfs_read count')
 		echo del $(measure 1 probebox del vfs_read)
@@ -51,11 +52,17 @@ qemu-arm-static "$perf_root/usr/lib/ld-linux-armhf.so.3" --list \
 	END
 } | in_guest 1024 -r overlay >measured
 by_name small 'probebox add -k /debug/vmlinux -D' | in_guest 64 >>measured
+by_name dual 'probebox add -k /debug/vmlinux -D' | in_guest 1024 -c 2 >>measured
 
 section 'arm guest'
 costs large >ours.costs
 costs perf >theirs.costs
 row 'add: a name, in 1024 MB' 10
+costs dual >ours.costs
+costs perf >theirs.costs
+row 'add: a name, with two CPUs' 10
+costs floor >ours.costs
+row 'dd: 200 MB of the file'
 costs small >ours.costs
 row 'add: a name, in 64 MB'
 for applet in check add del; do
