@@ -35,8 +35,8 @@ enum reach {
 };
 
 struct step {
-	uint64_t address;
-	uint64_t target; /* of FLOW_JUMP and of a direct FLOW_CALL; 0 in another module */
+	uint64_t address; /* first, to search by */
+	uint64_t target;  /* of FLOW_JUMP and of a direct FLOW_CALL; 0 in another module */
 	uint8_t length;
 	uint8_t flow;       /* enum flow */
 	uint8_t obstacle;   /* enum obstacle */

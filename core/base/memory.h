@@ -41,6 +41,7 @@ void *resize(void *items, size_t count, size_t size);
 /* In sorted items, how many come no later than `key`, which `compare` gets as its second. */
 #define vector_count_up_to(vector, key, compare) \
 	count_up_to((vector)->items, (vector)->count, sizeof(*(vector)->items), key, compare)
+
 /* Walks anything with `items` and `count`. The end is an integer, as `items` may be NULL. */
 #define for_each(item, vector)                                                               \
 	for (__typeof__(&*(vector)->items) item = (vector)->items;                           \

@@ -25,7 +25,7 @@ enum {
 };
 
 struct __attribute__((packed, aligned(4))) table_entry {
-	uint32_t start;
+	uint32_t start; /* first, to sort by */
 	uint32_t number : 23;
 	uint32_t has_extent : 1;
 	uint32_t key : 17;  /* the name's hash; before that, its offset in its stretch */
@@ -178,8 +178,7 @@ bool table_find_named(struct symbol_table *table, const char *name, struct candi
 	return true;
 }
 
-/* Leaves in `found` the entries that start nearest before the limit, if no farther than those in
- * it. */
+/* `found` has the entries that start `*nearest` before the limit. Nearer ones replace them. */
 static void keep_nearest(const struct symbol_table *table, uint32_t limit, uint32_t *nearest,
                          struct candidates *found)
 {

@@ -58,7 +58,7 @@ struct unit_range {
 };
 
 struct row_run {
-	struct dw_row first;
+	struct dw_row first; /* its address comes first, to sort by */
 	uint64_t last_address;
 	size_t count;
 };

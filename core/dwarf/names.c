@@ -9,8 +9,8 @@ enum {
 
 /* A namespace or a class, with what it holds. */
 struct container {
-	uint64_t start, end;
-	size_t parent; /* its index plus one; 0 at the top level */
+	uint64_t start, end; /* first, to search by */
+	size_t parent;       /* its index plus one; 0 at the top level */
 	int depth;
 };
 

@@ -18,7 +18,7 @@ enum image_kind {
 
 /* Never an assembler label or a mapping symbol. */
 struct symbol {
-	uint64_t address, size;
+	uint64_t address, size; /* first, to sort by */
 	bool is_function;
 	bool is_global;
 	bool is_ifunc; /* the address is its resolver's */

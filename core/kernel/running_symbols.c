@@ -17,7 +17,7 @@ enum {
 };
 
 struct entry {
-	uint64_t address;
+	uint64_t address; /* first, to sort by */
 	uint32_t size;
 	uint32_t name; /* in `names`, after its type; 0 if it only ends a module's function */
 };

@@ -136,9 +136,8 @@ static int compare_marks(const void *left, const void *right)
 static void put_moment(struct saver *saver, enum field field, uint64_t address, uint32_t view)
 {
 	struct mark *marks = saver->timeline.items;
-	size_t to = vector_count_up_to(&saver->timeline, (&(struct moment){address, view}),
-	                               compare_marks) -
-	            1;
+	struct moment at = {address, view};
+	size_t to = vector_count_up_to(&saver->timeline, &at, compare_marks) - 1;
 	size_t way = to > saver->told ? 1 : SIZE_MAX;
 	size_t count = 0;
 

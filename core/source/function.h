@@ -43,7 +43,7 @@ struct scope {
 };
 
 struct row {
-	struct moment at;
+	struct moment at;          /* its address comes first, to search by */
 	struct source_line source; /* line 0 belongs to no line */
 	bool is_statement;
 	bool ends_prologue;

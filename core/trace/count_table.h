@@ -9,7 +9,7 @@ enum {
 };
 
 struct counted {
-	uint64_t count;
+	uint64_t count; /* first, to sort by */
 	char *key;
 };
 
