@@ -6,7 +6,7 @@ const char dw_no_memory[] = "out of memory";
 
 enum {
 	PAGE_BYTES = 4 << 10,
-	LONGEST_RUN = 64 << 10, /* of pages that are read at once */
+	LONGEST_RUN = 128 << 10, /* of pages that are read at once */
 };
 
 static const struct {
