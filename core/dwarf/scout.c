@@ -1,7 +1,7 @@
 /*
- * Searching for a name is mostly the kernel's copying of .debug_info, and two CPUs do that twice as
- * fast. The scout only spares work: the search never waits for it, and a unit that it has not ruled
- * out in time is searched as if there were no scout.
+ * Searching for a name is mostly the kernel's copying of .debug_info, which a second CPU can share.
+ * The scout only spares work: the search never waits for it, and a unit that it has not ruled out
+ * in time is searched as if there were no scout.
  */
 #include <sched.h>
 #include <sys/mman.h>
